@@ -1,0 +1,79 @@
+import { cdk8s, javascript } from 'projen';
+
+// The project has no public repository yet. This is the one place that names it.
+const repositoryUrl = 'https://example.com/cdk8s-health.git';
+
+const project = new cdk8s.ConstructLibraryCdk8s({
+  name: 'cdk8s-health',
+  description: 'State once what healthy means: cdk8s constructs that keep probes, Service ports and cloud load balancer health checks in step',
+  keywords: ['cdk8s', 'kubernetes', 'health-check', 'probe', 'load-balancer', 'gke', 'eks', 'aks'],
+  author: 'The cdk8s-health authors',
+  authorOrganization: true,
+  authorAddress: repositoryUrl,
+  repositoryUrl,
+  defaultReleaseBranch: 'main',
+  projenrcTs: true,
+  packageManager: javascript.NodePackageManager.NPM,
+  minNodeVersion: '20.0.0',
+  workflowNodeVersion: '20',
+
+  // projen 0.105, fast-check 5 and later need Node 22; ts-jest and jsii refuse TypeScript 7.
+  projenVersion: '0.104.9',
+  typescriptVersion: '~6.0',
+  jsiiVersion: '~6.0',
+  cdk8sVersion: '2.70.106',
+  constructsVersion: '10.8.1',
+  peerDeps: ['cdk8s-plus-27@^2.9.5'],
+  bundledDeps: ['js-yaml@^5.6.1'],
+  devDeps: ['@types/node@^20', 'cdk8s-cli@^2.207.60', 'cdk8s-plus-33@^2.5.57', 'fast-check@^4', '@grpc/grpc-js@^1.14'],
+  bin: { 'cdk8s-health': 'bin/cdk8s-health' },
+
+  sampleCode: false,
+  depsUpgrade: false,
+  pullRequestTemplate: false,
+  githubOptions: { mergify: false, pullRequestLint: false },
+  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples'], commandOptions: { fix: false } },
+  jestOptions: {
+    updateSnapshot: javascript.UpdateSnapshot.NEVER,
+    passWithNoTests: false,
+    junitReporting: false,
+    jestConfig: { collectCoverage: false, testTimeout: 60_000, moduleNameMapper: { '^cdk8s-health$': '<rootDir>/src' } },
+  },
+});
+
+// The examples import the package by its name, which Node resolves only through `exports`.
+project.package.addField('exports', {
+  '.': { types: './lib/index.d.ts', default: './lib/index.js' },
+  './package.json': './package.json',
+  './.jsii': './.jsii',
+});
+project.tasks.addEnvironment('JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION', '1');
+
+// Imports run one way: each layer may use only those listed for it.
+const layers: Record<string, string[]> = {
+  model: [],
+  spec: [],
+  platforms: ['model'],
+  audit: ['platforms', 'model'],
+  cli: ['audit', 'platforms', 'model'],
+  constructs: ['spec', 'audit', 'platforms', 'model'],
+  balancers: ['constructs', 'spec', 'platforms', 'model'],
+};
+project.eslint?.addRules({
+  'import/no-restricted-paths': ['error', {
+    zones: Object.entries(layers).map(([layer, uses]) => ({
+      target: `./src/${layer}`,
+      from: './src',
+      except: [layer, ...uses].map((name) => `./${name}`),
+    })),
+  }],
+  // Files read from the top down: the exported function first, its helpers after it.
+  '@typescript-eslint/member-ordering': 'off',
+});
+project.eslint?.addOverride({ files: ['src/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'error' } });
+project.eslint?.addOverride({
+  files: ['model', 'platforms', 'audit', 'cli'].map((layer) => `src/${layer}/**/*.ts`),
+  rules: { 'no-restricted-imports': ['error', { patterns: ['cdk8s', 'cdk8s-plus-*', 'constructs'] }] },
+});
+
+project.synth();

@@ -1,0 +1,24 @@
+/**
+ * Annotations in which a construct records an explicit choice that would otherwise look like drift.
+ * The reader honours each for the recorded values alone.
+ */
+export const CHOICE = {
+  /** On a Service: the `balancerCheck`, as the JSON of a `ChosenCheck`. */
+  balancerCheck: 'cdk8s-health/balancer-check',
+  /** On a workload: `shutdown.delay`, in seconds. */
+  shutdownDelay: 'cdk8s-health/shutdown-delay',
+  /** On a workload: JSON from a container's name to period × failures of a liveness probe that was told to give up before readiness. */
+  earlyLiveness: 'cdk8s-health/early-liveness',
+  /** On a RabbitmqCluster: the version of the operator, such as `2.12.0`. */
+  operatorVersion: 'cdk8s-health/operator-version',
+} as const;
+
+export interface ChosenCheck {
+  readonly protocol: 'HTTP' | 'HTTPS' | 'TCP' | 'GRPC';
+  /** A port on the pod. */
+  readonly port: number;
+  /** For HTTP and HTTPS. */
+  readonly path?: string;
+  /** For gRPC, unless the whole server is meant. */
+  readonly service?: string;
+}

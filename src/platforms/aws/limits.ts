@@ -1,0 +1,22 @@
+/** The limits of an NLB's and an ALB's target groups. An NLB's timeout may equal its interval; an ALB's must be below it. */
+export const CHECK_LIMITS = {
+  interval: { min: 5, max: 300 },
+  timeout: { min: 2, max: 120 },
+  healthyThreshold: { min: 2, max: 10 },
+  unhealthyThreshold: { min: 2, max: 10 },
+} as const;
+export const CLASSIC_CHECK_LIMITS = { ...CHECK_LIMITS, timeout: { min: 2, max: 60 } } as const;
+export const MAX_PATH_LENGTH = 1024;
+
+export const SUCCESS_CODE_LIMITS = { nlb: { min: 200, max: 599 }, alb: { min: 200, max: 499 }, grpc: { min: 0, max: 99 } } as const;
+
+/** The legacy controller sends no timeout for an NLB, so AWS applies these. */
+export const LEGACY_NLB_TIMEOUT = { HTTP: 6, HTTPS: 10, TCP: 10 } as const;
+
+export const DEREGISTRATION_DELAY_LIMITS = { min: 0, max: 3600 } as const;
+export const DEFAULT_DEREGISTRATION_DELAY = 300;
+export const UNHEALTHY_DRAINING_LIMITS = { min: 0, max: 360000 } as const;
+/** 0 turns it off. */
+export const SLOW_START_LIMITS = { min: 30, max: 900 } as const;
+export const GROUP_ORDER_LIMITS = { min: -1000, max: 1000 } as const;
+export const MAX_GROUP_NAME_LENGTH = 63;

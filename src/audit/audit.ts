@@ -1,0 +1,42 @@
+import { type Fault, placesOf, severityOf, toFindings } from './findings';
+import { resolve, type ResolveOptions } from './resolve';
+import { RULES } from './rules';
+import { suppress } from './suppression';
+import type { Finding } from '../model/finding';
+import type { Manifest } from '../model/manifest';
+import type { KubeObject } from '../model/object';
+import { isBuiltIn } from '../platforms/kubernetes/workloads';
+
+export interface AuditOptions extends ResolveOptions {
+  /** The names of rules whose findings are left out. */
+  readonly ignore?: readonly string[];
+}
+
+export interface AuditResult {
+  readonly objects: number;
+  /** Errors first, then by namespace and name. */
+  readonly findings: Finding[];
+}
+
+/** Runs every rule on the manifests, which hold no lists of objects. */
+export function audit(manifests: readonly Manifest[], options: AuditOptions = {}): AuditResult {
+  const resolution = resolve(manifests, options);
+  const faults = RULES.flatMap((rule) => Array.from(rule.check(resolution), (report) => ({ rule, report })));
+  const kept = suppress(withoutSymptoms(faults).filter(isTheUsers), resolution, RULES.map((rule) => rule.name));
+  return { objects: manifests.length, findings: toFindings(kept.filter(({ rule }) => !options.ignore?.includes(rule.name)), resolution) };
+}
+
+/** A misspelt path annotation is one fault, although it also leaves the balancer asking the wrong path. */
+function withoutSymptoms(faults: readonly Fault[]): Fault[] {
+  const upset = new Set(faults.flatMap((fault) => (fault.report.upsets && severityOf(fault) !== 'note' ? fault.report.upsets : [])));
+  return faults.filter(({ report }) => !report.follows?.some((object) => upset.has(object)));
+}
+
+/** What an operator made is its makers' business, unless it is proved to fail. */
+function isTheUsers(fault: Fault): boolean {
+  return severityOf(fault) === 'error' || !isMadeByOperator(placesOf(fault)[0].field.object);
+}
+
+function isMadeByOperator({ controller }: KubeObject): boolean {
+  return controller !== undefined && !isBuiltIn(controller.get('apiVersion').text ?? '');
+}

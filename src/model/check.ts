@@ -1,0 +1,202 @@
+import type { Field } from './field';
+import type { KubeObject } from './object';
+import type { Range } from './range';
+import type { Service, ServicePort } from './service';
+import type { Setting } from './setting';
+import type { Workload } from './workload';
+
+export type Cloud = 'gke' | 'aws' | 'azure';
+export type Protocol = 'HTTP' | 'HTTPS' | 'HTTP2' | 'GRPC' | 'TCP' | 'EXEC';
+export type ProbeRole = 'startup' | 'readiness' | 'liveness';
+
+export interface Checker {
+  /** Such as `kubelet`, `gke-ingress` or `aws-alb`. */
+  readonly id: string;
+  /** Such as `GKE Ingress`. */
+  readonly title: string;
+  readonly platform: Cloud | 'kubernetes';
+  readonly userAgent?: string;
+}
+
+/** In seconds, and in results in a row. */
+export interface Timing {
+  readonly interval: Setting<number>;
+  readonly timeout: Setting<number>;
+  readonly healthyThreshold: Setting<number>;
+  readonly unhealthyThreshold: Setting<number>;
+}
+
+/** What a checker sends and what it accepts. */
+export interface Request {
+  readonly protocol: Setting<Protocol>;
+  /** Always for HTTPS, and for some HTTP/2, gRPC and TCP checks. No checker verifies the certificate. */
+  readonly tls: boolean;
+  /** For the HTTP family. An ALB's gRPC check has one too: the method that it calls. */
+  readonly path?: Setting<string>;
+  /** The Host header. Absent: the address that is dialled. */
+  readonly hostHeader?: Setting<string>;
+  /** Absent: the whole server. */
+  readonly grpcService?: Setting<string>;
+  /** Such as `200,204` or `200-399`. For an ALB's gRPC check, gRPC codes. Absent for other gRPC checks, which need `SERVING`. */
+  readonly statuses?: Setting<string>;
+  /** Text that the answer must contain. */
+  readonly response?: Setting<string>;
+  /** The version of the PROXY protocol header that is sent first. */
+  readonly proxyHeader?: Setting<'v1' | 'v2'>;
+}
+
+/** What the kubelet's and the balancers' checks have in common. */
+export interface Check extends Request, Timing {
+  readonly checker: Checker;
+  /** The port dialled. `undefined` for exec, for a name that does not resolve, and for a node port yet to be allocated. */
+  readonly port: Setting<number | undefined>;
+}
+
+export interface Probe extends Check {
+  readonly role: ProbeRole;
+  readonly field: Field;
+  /** `httpGet`, `tcpSocket`, `grpc` or `exec`. */
+  readonly handler: Field;
+  readonly containerName: string;
+  /** The port's name, if it is given by name. */
+  readonly portName: string | undefined;
+  /** Dialled in place of the pod's address. */
+  readonly host: Setting<string> | undefined;
+  /** Every header of `httpHeaders`, Host included. Values may be credentials: send them, never print them. */
+  readonly headers: readonly { readonly name: string; readonly value: string }[];
+  readonly command: readonly string[];
+  readonly initialDelay: Setting<number>;
+}
+
+/** Where a connection comes from. */
+export interface Source {
+  /**
+   * `ranges`: published addresses. `subnet`: addresses of the user's network, which no manifest shows.
+   * `nodes`: the cluster's nodes. `clients`: whoever calls. `pods`: a proxy in the cluster.
+   */
+  readonly kind: 'ranges' | 'subnet' | 'nodes' | 'clients' | 'pods';
+  /** Such as `the proxy-only subnet`. */
+  readonly name: string;
+  /** For `ranges`, and for `clients` where the Service limits them. */
+  readonly cidrs: readonly string[];
+  /** Those of `cidrs` that the platform's documents disagree about. */
+  readonly doubtful?: readonly string[];
+  /** For `subnet`: ranges that it is known not to be in. */
+  readonly outside?: readonly string[];
+}
+
+/** What a balancer's check reaches. */
+export type Route =
+  /** The pod's own address. */
+  | 'pod'
+  /** A Service's node port, which kube-proxy forwards to a ready pod. */
+  | 'node-port'
+  /** A port of the node that the pod holds, by `hostPort` or `hostNetwork`. */
+  | 'host-port'
+  /** kube-proxy, which answers 200 if the node has a ready pod of the Service. */
+  | 'health-check-node-port'
+  /** kube-proxy's own health, whatever the pods do. */
+  | 'kube-proxy'
+  /** A port of the node on which nothing in the input listens. */
+  | 'unknown-node-port';
+
+export interface Traffic {
+  readonly dials: 'pod' | 'node';
+  readonly protocol: string;
+  /** The port that the balancer sends to. `undefined` for a node port yet to be allocated, or a name that does not resolve. */
+  readonly port: number | undefined;
+  readonly podPort: number | undefined;
+  /** As the cloud's firewall sees it. */
+  readonly source: Source;
+  /** As the pod, and so a NetworkPolicy, sees it. */
+  readonly sourceAtPod: Source;
+}
+
+export interface Firewall {
+  readonly openedBy: 'controller' | 'user';
+  /** For `controller`, when the user must act all the same. For `user`, why. */
+  readonly when: string;
+  /** The setting that makes it the user's job. */
+  readonly field?: Field;
+}
+
+export interface TimingLimits extends Readonly<Record<keyof Timing, Range>> {
+  readonly timeoutMayEqualInterval: boolean;
+}
+
+/** A check that a balancer ought to run, in terms of the pod. */
+export interface WantedCheck {
+  readonly protocol: Protocol;
+  readonly port: number;
+  readonly path?: string;
+  readonly service?: string;
+}
+
+export interface Balancer extends Checker {
+  readonly platform: Cloud;
+  /** 4 if it passes connections on, 7 if it is an HTTP proxy. */
+  readonly layer: 4 | 7;
+  /** With every target unhealthy, it sends traffic to all of them. */
+  readonly failsOpen: boolean;
+  /** The protocols in which its check can be told to ask. */
+  readonly runs: readonly Protocol[];
+  /** The change that makes `check` ask what is wanted, as a sentence in the platform's own terms. */
+  readonly advise: (wanted: WantedCheck, check: BalancerCheck) => string;
+}
+
+/** One balancer's check of one Service port, for one of the workloads behind it. */
+export interface BalancerCheck extends Check {
+  readonly checker: Balancer;
+  /** The Ingress, route or LoadBalancer Service that makes the balancer. */
+  readonly front: KubeObject;
+  /** Where `front` names the Service port. */
+  readonly frontField: Field;
+  readonly service: Service;
+  readonly servicePort: ServicePort;
+  /** `undefined` if the Service's pods are not in the input. */
+  readonly workload: Workload | undefined;
+  /** The BackendConfig, HealthCheckPolicy or TargetGroupConfiguration that applies. */
+  readonly config: KubeObject | undefined;
+  readonly dials: 'pod' | 'node';
+  readonly route: Route;
+  /** The port on the pod that the check finally reaches, if it reaches one. */
+  readonly podPort: number | undefined;
+  /** An unready pod stops getting traffic whatever this check finds. False for GKE's NEGs. */
+  readonly followsReadiness: boolean;
+  /** The probe that GKE Ingress copies. */
+  readonly adopted: Probe | undefined;
+  readonly isInternal: boolean;
+  /** Where the check comes from, as the cloud's firewall sees it. */
+  readonly source: Source;
+  /** As the pod sees it. `undefined` if it never reaches a pod. */
+  readonly sourceAtPod: Source | undefined;
+  readonly traffic: Traffic;
+  readonly firewall: Firewall;
+  /** The seconds for which open connections may go on after a target is removed. */
+  readonly draining: Setting<number> | undefined;
+  /** What was taken for granted because the manifests do not say, such as which controller owns the Service. */
+  readonly assumption: string | undefined;
+  /** Why the values may not be the real ones, such as a BackendConfig that is not in the input. */
+  readonly incomplete: string | undefined;
+}
+
+/** How kube-proxy treats one Service port of one workload. It sends no check of its own, and goes by readiness. */
+export interface Endpoint {
+  readonly checker: Checker;
+  readonly service: Service;
+  readonly servicePort: ServicePort;
+  readonly workload: Workload;
+  /** `undefined` if the target is a name that does not resolve. */
+  readonly podPort: number | undefined;
+  /** False under `publishNotReadyAddresses`. */
+  readonly followsReadiness: boolean;
+}
+
+/** The most seconds from a target's first quick failure until the checker acts. */
+export function secondsToFail({ interval, unhealthyThreshold }: Timing): number {
+  return interval.value * unhealthyThreshold.value;
+}
+
+export function isHttp(protocol: Protocol): boolean {
+  return protocol === 'HTTP' || protocol === 'HTTPS' || protocol === 'HTTP2';
+}

@@ -1,0 +1,29 @@
+/** `undefined` for anything but JSON. */
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Digits alone, as Go's `Atoi` reads them: `10s` and `1.5` are no integers. */
+export function parseInteger(text: string | undefined): number | undefined {
+  return text !== undefined && /^[+-]?\d{1,15}$/.test(text) ? Number(text) : undefined;
+}
+
+/** The number in `40%`. */
+export function parsePercent(text: string | undefined): number | undefined {
+  return text?.endsWith('%') ? parseInteger(text.slice(0, -1)) : undefined;
+}
+
+/** As Go's `ParseBool`. */
+export function parseBoolean(text: string | undefined): boolean | undefined {
+  if (['1', 't', 'T', 'true', 'TRUE', 'True'].includes(text ?? '')) return true;
+  return ['0', 'f', 'F', 'false', 'FALSE', 'False'].includes(text ?? '') ? false : undefined;
+}
+
+/** The items of a list with commas. */
+export function parseList(text: string | undefined): string[] {
+  return (text ?? '').split(',').map((item) => item.trim()).filter((item) => item !== '');
+}

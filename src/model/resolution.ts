@@ -1,0 +1,42 @@
+import type { BalancerCheck, Cloud, Endpoint } from './check';
+import type { KubeObject } from './object';
+import type { ObjectIndex } from './object-index';
+import type { Report } from './rule';
+import type { LabelIndex } from './selector';
+import type { Front, Service } from './service';
+import type { Workload } from './workload';
+
+/** The input as Kubernetes itself understands it, before any cloud has had its say. */
+export interface Cluster {
+  readonly objects: ObjectIndex;
+  readonly workloads: readonly Workload[];
+  readonly workloadsByLabel: LabelIndex<Workload>;
+  readonly services: readonly Service[];
+  readonly serviceOf: ReadonlyMap<KubeObject, Service>;
+  readonly ingresses: readonly Front[];
+  readonly routes: readonly Front[];
+  /** The platform that the caller named. */
+  readonly platform: Cloud | undefined;
+}
+
+/** What a platform's reader works on and adds to. */
+export interface Reading {
+  readonly cluster: Cluster;
+  /** The cloud of an object that does not show its own. */
+  readonly cloudAround: (object: KubeObject) => Cloud | undefined;
+  readonly checks: BalancerCheck[];
+  /** Values that the platform refuses. */
+  readonly refused: Report[];
+  /** Settings that the platform reads past. */
+  readonly ignored: Report[];
+}
+
+/** Who checks what. The kubelet's probes are on each workload's containers. */
+export interface Resolution extends Cluster {
+  readonly endpoints: readonly Endpoint[];
+  readonly checks: readonly BalancerCheck[];
+  /** The balancers' checks of a workload, or through a Service. */
+  readonly checksOf: (subject: Workload | Service) => readonly BalancerCheck[];
+  readonly refused: readonly Report[];
+  readonly ignored: readonly Report[];
+}

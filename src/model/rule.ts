@@ -1,0 +1,49 @@
+import type { Field } from './field';
+import type { Severity } from './finding';
+import type { KubeObject } from './object';
+import type { Resolution } from './resolution';
+
+export interface Rule {
+  /** States the fault. It is public API: suppressions and baselines use it. */
+  readonly name: string;
+  /** The highest that it reports. */
+  readonly severity: Severity;
+  /** One line. */
+  readonly summary: string;
+  readonly explanation: Explanation;
+  /** It says that a balancer's check asks something else than readiness does, or dials the wrong sort of port. */
+  readonly drift?: boolean;
+  readonly check: (resolution: Resolution) => Iterable<Report>;
+}
+
+/** Three short paragraphs, with code between backticks. */
+export interface Explanation {
+  readonly finds: string;
+  readonly why: string;
+  readonly mend: string;
+}
+
+/** A fault as a rule sees it. The audit turns it into a finding. */
+export interface Report {
+  /** Lower than the rule's own, where the evidence is weaker. */
+  readonly severity?: Severity;
+  readonly message: string;
+  readonly fix: string;
+  /** The place to change comes first. */
+  readonly places: readonly [Place, ...(Place | undefined)[]];
+  /** Tells this fault from others that the rule finds on the same object. By default, the first place's field. */
+  readonly key?: string;
+  /** Services or Ingresses whose balancer checks go wrong because of this fault. */
+  readonly upsets?: readonly KubeObject[];
+  /** Objects on which another fault would explain this one. It is dropped if a report `upsets` one of them. */
+  readonly follows?: readonly KubeObject[];
+}
+
+export interface Place {
+  readonly field: Field;
+  readonly label: string;
+}
+
+export function at(field: Field, label: string): Place {
+  return { field, label };
+}

@@ -1,0 +1,82 @@
+import { append, unique } from './collections';
+import type { Field } from './field';
+import type { Labels } from './object';
+
+export interface Requirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values: readonly string[];
+  readonly field: Field;
+}
+
+/** Every requirement must hold, so an empty selector matches everything. */
+export type Selector = readonly Requirement[];
+
+/** A plain map of labels, as a Service has. */
+export function mapSelector(map: Field): Selector {
+  return map.children().map((field) => ({ key: field.name, operator: 'In', values: [field.scalar ?? ''], field }));
+}
+
+/** `matchLabels` and `matchExpressions`. */
+export function labelSelector(selector: Field): Selector {
+  const expressions = selector.get('matchExpressions').items().map((field) => (
+    { key: field.get('key').text ?? '', operator: field.get('operator').text ?? '', values: field.get('values').texts(), field }
+  ));
+  return [...mapSelector(selector.get('matchLabels')), ...expressions];
+}
+
+export function labelValue(labels: Labels, key: string): string | undefined {
+  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  if (value === null) return '';
+  return value === undefined || typeof value === 'object' ? undefined : String(value);
+}
+
+export function meets(labels: Labels, { key, operator, values }: Requirement): boolean {
+  const value = labelValue(labels, key);
+  switch (operator) {
+    case 'In': return value !== undefined && values.includes(value);
+    case 'NotIn': return value === undefined || !values.includes(value);
+    case 'Exists': return value !== undefined;
+    case 'DoesNotExist': return value === undefined;
+    default: return false;
+  }
+}
+
+export function matches(labels: Labels, selector: Selector): boolean {
+  return selector.every((requirement) => meets(labels, requirement));
+}
+
+export function describeSelector(selector: Selector): string {
+  return selector.map(({ key, operator, values }) => (operator === 'In' ? `${key}=${values.join('|')}` : `${key} ${operator} ${values.join('|')}`.trim())).join(', ');
+}
+
+/** Finds what a selector matches by way of its rarest label, without looking at everything. */
+export class LabelIndex<T> {
+  private readonly byLabel = new Map<string, Entry<T>[]>();
+  private readonly byNamespace = new Map<string, Entry<T>[]>();
+
+  /** An item may be added several times, with each set of labels that it has. */
+  add(namespace: string, labels: Labels, item: T): void {
+    const entry = { labels, item };
+    append(this.byNamespace, namespace, entry);
+    for (const key of Object.keys(labels)) append(this.byLabel, `${namespace}\0${key}\0${labelValue(labels, key)}`, entry);
+  }
+
+  /** Finds nothing if even the rarest label is on more than `limit` items. */
+  select(namespace: string, selector: Selector, limit = Infinity): T[] {
+    let candidates = this.byNamespace.get(namespace) ?? [];
+    for (const { key, operator, values } of selector) {
+      if (operator !== 'In') continue;
+      const lists = values.map((value) => this.byLabel.get(`${namespace}\0${key}\0${value}`) ?? []);
+      if (lists.reduce((sum, list) => sum + list.length, 0) < candidates.length) candidates = lists.length === 1 ? lists[0] : lists.flat();
+    }
+    if (candidates.length > limit) return [];
+    const items = candidates.filter(({ labels }) => matches(labels, selector)).map(({ item }) => item);
+    return items.length > 1 ? unique(items) : items;
+  }
+}
+
+interface Entry<T> {
+  readonly labels: Labels;
+  readonly item: T;
+}

@@ -1,0 +1,105 @@
+import { DEFAULT_INGRESS_CLASS_ANNOTATION, GATEWAY_GROUP, INGRESS_CLASS_ANNOTATION } from './keys';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/object';
+import type { ObjectIndex } from '../../model/object-index';
+import type { Cluster } from '../../model/resolution';
+import { belongTogether } from '../../model/scope';
+import type { Backend, Front, Service } from '../../model/service';
+
+export const ROUTE_KINDS = ['HTTPRoute', 'GRPCRoute', 'TCPRoute', 'UDPRoute', 'TLSRoute'];
+
+type Services = Pick<Cluster, 'objects' | 'serviceOf'>;
+
+export function readIngress(object: KubeObject, services: Services): Front {
+  const paths = object.spec.get('rules').items().flatMap((rule) => rule.get('http', 'paths').items());
+  const references = [
+    ...[object.spec.get('defaultBackend'), object.spec.get('backend')].map((field) => ({ field, isCatchAll: true })),
+    ...paths.map((path) => ({ field: path.get('backend'), isCatchAll: ['', '/', '/*'].includes(path.get('path').text ?? '') })),
+  ];
+  const backends = references.flatMap(({ field, isCatchAll }) => {
+    if (!field.isSet) return [];
+    const port = field.get('service', 'port');
+    // Before networking.k8s.io/v1, a backend was `serviceName` and `servicePort`.
+    const [nameField, portField] = field.get('serviceName').isSet
+      ? [field.get('serviceName'), field.get('servicePort')]
+      : [field.get('service', 'name'), port.get('name').text ? port.get('name') : port.get('number')];
+    // The AWS controller's way to name an action that is defined in an annotation.
+    if (portField.text === 'use-annotation') return [];
+    return link({ front: object, field, nameField, portField, namespace: object.namespace, isCatchAll }, services) ?? [];
+  });
+  return { object, backends };
+}
+
+export function readRoute(object: KubeObject, services: Services): Front {
+  const backends = object.spec.get('rules').items().flatMap((rule) => {
+    const matches = rule.get('matches').items();
+    const isCatchAll = matches.length === 0 || matches.some((match) => match.get('path', 'value').text === '/');
+    return rule.get('backendRefs').items().flatMap((field) => {
+      if ((field.get('kind').text ?? 'Service') !== 'Service' || field.get('group').text) return [];
+      const namespace = field.get('namespace').text ?? object.namespace;
+      return link({ front: object, field, nameField: field.get('name'), portField: field.get('port'), namespace, isCatchAll }, services) ?? [];
+    });
+  });
+  return { object, backends };
+}
+
+function link(reference: Omit<Backend, 'serviceName' | 'service' | 'port'>, { objects, serviceOf }: Services): Backend | undefined {
+  const { front, field, nameField, portField, namespace, isCatchAll } = reference;
+  const serviceName = nameField.scalar;
+  if (serviceName === undefined) return undefined;
+  const object = objects.find(front, '', 'Service', serviceName, namespace);
+  const service = object && serviceOf.get(object);
+  const named = service?.ports.filter(({ name, port }) => (portField.text === undefined ? port === portField.integer : name === portField.text));
+  const port = named?.find(({ protocol }) => (protocol === 'UDP') === (front.kind === 'UDPRoute')) ?? named?.[0];
+  const backend = { front, field, nameField, portField, namespace, isCatchAll, serviceName, service, port };
+  service?.backends.push(backend);
+  return backend;
+}
+
+export interface LinkedBackend extends Backend {
+  readonly service: Service;
+  readonly port: NonNullable<Backend['port']>;
+}
+
+/** One backend for each Service port of the input that a front names, however many paths lead to it. */
+export function linkedBackends({ backends }: Front): LinkedBackend[] {
+  const seen = new Set<unknown>();
+  return backends.filter((backend): backend is LinkedBackend => backend.port !== undefined && !seen.has(backend.port) && Boolean(seen.add(backend.port)));
+}
+
+export interface IngressClass {
+  /** `undefined` if the Ingress names none and the input has no default class. */
+  readonly name: string | undefined;
+  readonly field: Field;
+  /** The IngressClass, if it is in the input. */
+  readonly object: KubeObject | undefined;
+  readonly controller: string | undefined;
+}
+
+export function ingressClassOf(ingress: KubeObject, objects: ObjectIndex): IngressClass {
+  const annotation = ingress.annotation(INGRESS_CLASS_ANNOTATION);
+  const field = annotation.text ? annotation : ingress.spec.get('ingressClassName');
+  const object = field.text
+    ? objects.find(ingress, 'networking.k8s.io', 'IngressClass', field.text, '')
+    : objects.ofKind('networking.k8s.io', 'IngressClass')
+      .find((candidate) => candidate.annotation(DEFAULT_INGRESS_CLASS_ANNOTATION).scalar === 'true' && belongTogether(ingress, candidate));
+  return { name: field.text || object?.name, field, object, controller: object?.spec.get('controller').text };
+}
+
+/** A Gateway that a route attaches to. All but the reference is unknown if the Gateway is not in the input. */
+export interface Parent {
+  readonly reference: Field;
+  readonly gateway: KubeObject | undefined;
+  readonly className: string | undefined;
+  readonly gatewayClass: KubeObject | undefined;
+  readonly controller: string | undefined;
+}
+
+export function parentsOf(route: KubeObject, objects: ObjectIndex): Parent[] {
+  return route.spec.get('parentRefs').items().filter((reference) => (reference.get('kind').text ?? 'Gateway') === 'Gateway').map((reference) => {
+    const gateway = objects.find(route, GATEWAY_GROUP, 'Gateway', reference.get('name').text, reference.get('namespace').text);
+    const className = gateway?.spec.get('gatewayClassName').text;
+    const gatewayClass = gateway && objects.find(gateway, GATEWAY_GROUP, 'GatewayClass', className, '');
+    return { reference, gateway, className, gatewayClass, controller: gatewayClass?.spec.get('controllerName').text };
+  });
+}

@@ -1,0 +1,109 @@
+import { parseCidr, parseCidrs, subtract } from './cidr';
+import { selectWorkloads } from './services';
+import type { Source } from '../../model/check';
+import { append, memoize, unique } from '../../model/collections';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/object';
+import type { Cluster } from '../../model/resolution';
+import { belongTogether } from '../../model/scope';
+import { labelSelector } from '../../model/selector';
+import { declaredPorts, type Workload } from '../../model/workload';
+
+export interface Flow {
+  readonly source: Source;
+  /** A port on the pod. */
+  readonly port: number;
+  readonly protocol: string;
+}
+
+export interface Admission {
+  /** By the NetworkPolicies in the input alone. */
+  readonly verdict: 'yes' | 'no' | 'unknown';
+  /** For `no`, those that isolate the pods. Otherwise those that let the flow in, or may: none if nothing isolates the pods. */
+  readonly policies: readonly KubeObject[];
+  /** A few words on why. */
+  readonly reason: string;
+}
+
+/** Whether the NetworkPolicies let a flow reach a workload's pods. */
+export function admits(cluster: Cluster, workload: Workload, flow: Flow): Admission {
+  const policies = policiesOf(cluster, workload);
+  if (policies.length === 0) return { verdict: 'yes', policies, reason: 'no policy isolates the pods' };
+  if (workload.hostNetwork) return { verdict: 'unknown', policies, reason: 'Kubernetes leaves policy for hostNetwork pods undefined' };
+
+  const rules = policies.flatMap(rulesOf).filter((rule) => opensPort(rule, workload, flow));
+  if (rules.length === 0) return { verdict: 'no', policies, reason: `no rule opens port ${flow.port}` };
+  const open = rules.filter((rule) => rule.get('from').items().length === 0);
+  if (open.length > 0) return { verdict: 'yes', policies: owners(open), reason: 'a rule admits every source' };
+  const admission = admitsSource(rules.flatMap((rule) => rule.get('from').items()), flow.source);
+  return admission.verdict === 'no' ? { ...admission, policies } : admission;
+}
+
+/** The policies that isolate a workload's pods from incoming connections. */
+export function policiesOf(cluster: Cluster, workload: Workload): KubeObject[] {
+  const { byWorkload, byNamespace } = indexPolicies(cluster);
+  const ofNamespace = byNamespace.get(workload.namespace)?.filter((policy) => belongTogether(policy, workload.object)) ?? [];
+  return [...byWorkload.get(workload) ?? [], ...ofNamespace];
+}
+
+export const rulesOf = memoize((policy: KubeObject) => policy.spec.get('ingress').items());
+
+export function opensPort(rule: Field, workload: Workload, { port, protocol }: Pick<Flow, 'port' | 'protocol'>): boolean {
+  const entries = rule.get('ports').items();
+  return entries.length === 0 || entries.some((entry) => {
+    if ((entry.get('protocol').text ?? 'TCP') !== protocol) return false;
+    const { integer, text, isSet } = entry.get('port');
+    if (integer !== undefined) return port >= integer && port <= (entry.get('endPort').integer ?? integer);
+    return !isSet || declaredPorts(workload).some((declared) => declared.name === text && declared.number === port);
+  });
+}
+
+function admitsSource(peers: readonly Field[], source: Source): Admission {
+  const blocks = peers.map((peer) => peer.get('ipBlock')).filter((block) => block.isSet);
+  if (source.kind === 'pods') return { verdict: 'unknown', policies: owners(peers), reason: `it depends on the labels of ${source.name}` };
+  if (blocks.length === 0) {
+    // Some network plugins give forwarded traffic an address of the pod network, and a pod's own node is always admitted.
+    const verdict = source.kind === 'nodes' && peers.some(selectsEveryPod) ? 'unknown' : 'no';
+    return { verdict, policies: owners(peers), reason: `pod and namespace selectors never match ${source.name}` };
+  }
+  const unreadable = blocks.filter((block) => !parseCidr(block.get('cidr').text) && !block.get('cidr').text?.includes(':'));
+  if (unreadable.length > 0) return { verdict: 'unknown', policies: owners(unreadable), reason: 'an ipBlock holds no address range' };
+
+  const admitted = blocks.flatMap((block) => subtract(parseCidrs([block.get('cidr').text ?? '']), parseCidrs(block.get('except').texts())));
+  const covers = (cidr: string) => subtract(parseCidrs([cidr]), admitted).length === 0;
+  const policies = owners(blocks);
+  if (covers('0.0.0.0/0')) return { verdict: 'yes', policies, reason: 'an ipBlock admits every address' };
+  if (source.kind === 'ranges') {
+    const missing = source.cidrs.filter((cidr) => !covers(cidr));
+    if (missing.length === 0) return { verdict: 'yes', policies, reason: `an ipBlock admits ${source.name}` };
+    return { verdict: missing.every((cidr) => source.doubtful?.includes(cidr)) ? 'unknown' : 'no', policies, reason: `no ipBlock covers ${missing.join(' or ')}` };
+  }
+  if (source.cidrs.length > 0 && source.cidrs.every((cidr) => parseCidr(cidr) && covers(cidr))) {
+    return { verdict: 'yes', policies, reason: `an ipBlock admits ${source.name}` };
+  }
+  if (admitted.length > 0 && subtract(admitted, parseCidrs(source.outside ?? [])).length === 0) {
+    return { verdict: 'no', policies, reason: `no ipBlock can hold ${source.name}` };
+  }
+  return { verdict: 'unknown', policies, reason: `it depends on whether an ipBlock holds ${source.name}` };
+}
+
+function selectsEveryPod(peer: Field): boolean {
+  return peer.get('namespaceSelector').isSet && [peer.get('namespaceSelector'), peer.get('podSelector')].every((field) => labelSelector(field).length === 0);
+}
+
+function owners(fields: readonly Field[]): KubeObject[] {
+  return unique(fields.map((field) => field.object));
+}
+
+const indexPolicies = memoize(({ objects, workloadsByLabel }: Cluster) => {
+  const byWorkload = new Map<Workload, KubeObject[]>();
+  const byNamespace = new Map<string, KubeObject[]>();
+  for (const policy of objects.ofKind('networking.k8s.io', 'NetworkPolicy')) {
+    const types = policy.spec.get('policyTypes').texts();
+    if (types.length > 0 && !types.includes('Ingress')) continue;
+    const selector = labelSelector(policy.spec.get('podSelector'));
+    if (selector.length === 0) append(byNamespace, policy.namespace, policy);
+    else for (const workload of selectWorkloads(workloadsByLabel, policy, selector)) append(byWorkload, workload, policy);
+  }
+  return { byWorkload, byNamespace };
+});

@@ -1,0 +1,28 @@
+import type { CheckReport } from './check-report';
+import { lineOf, pathText } from './places';
+import { jsonText } from './terminal';
+
+export function checkJson({ objects, skipped, findings, baseline }: CheckReport): string {
+  return jsonText({
+    version: 1,
+    objects,
+    findings: findings.map(({ rule, severity, message, fix, fingerprint, locations }) => ({
+      rule,
+      severity,
+      message,
+      fix,
+      fingerprint,
+      locations: locations.map((location) => ({
+        kind: location.kind,
+        name: location.name,
+        namespace: location.namespace,
+        file: location.manifest.file,
+        line: lineOf(location),
+        path: pathText(location.path),
+        label: location.label,
+      })),
+    })),
+    skipped: skipped.length > 0 ? skipped : undefined,
+    baseline,
+  });
+}

@@ -1,0 +1,62 @@
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { CheckReport } from './check-report';
+import { lineOf, objectName, workspacePath } from './places';
+import { jsonText } from './terminal';
+import { RULES } from '../../audit/rules';
+import type { Finding, Location } from '../../model/finding';
+import type { Rule } from '../../model/rule';
+import { STDIN_NAME } from '../input/read-input';
+import { version } from '../version';
+
+export function checkSarif({ findings }: CheckReport): string {
+  return jsonText({
+    $schema: 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
+    version: '2.1.0',
+    runs: [{
+      tool: { driver: { name: 'cdk8s-health', version: version(), rules: RULES.map(descriptorOf) } },
+      results: findings.map(resultOf),
+    }],
+  });
+}
+
+function descriptorOf({ name, severity, summary, explanation: { finds, why, mend } }: Rule) {
+  return {
+    id: name,
+    shortDescription: { text: summary },
+    fullDescription: { text: finds },
+    help: { text: [finds, why, mend].join('\n\n') },
+    defaultConfiguration: { level: severity },
+  };
+}
+
+function resultOf({ rule, severity, message, fix, fingerprint, locations: [first, ...others] }: Finding) {
+  return {
+    ruleId: rule,
+    ruleIndex: RULES.findIndex(({ name }) => name === rule),
+    level: severity,
+    message: messageOf(`${message} Fix: ${fix}`),
+    locations: [locationOf(first)],
+    relatedLocations: others.map((location, index) => ({ id: index + 1, ...locationOf(location) })),
+    partialFingerprints: { 'cdk8sHealth/v1': fingerprint },
+  };
+}
+
+function locationOf(location: Location) {
+  return {
+    physicalLocation: { artifactLocation: { uri: uriOf(location.manifest.file) }, region: { startLine: lineOf(location) ?? 1 } },
+    logicalLocations: [{ name: location.name, fullyQualifiedName: objectName(location), kind: 'resource' }],
+    message: messageOf(location.label),
+  };
+}
+
+/** Even a plain SARIF message takes `[text](target)` for a link. */
+function messageOf(text: string) {
+  return { text: text.replaceAll('](', '] (') };
+}
+
+function uriOf(file = STDIN_NAME): string {
+  if (file === STDIN_NAME) return 'stdin';
+  const path = workspacePath(file);
+  return isAbsolute(path) ? pathToFileURL(path).href : path.split('/').map(encodeURIComponent).join('/');
+}

@@ -1,0 +1,29 @@
+import * as paths from 'node:path';
+import type { Location } from '../../model/finding';
+import type { FieldPath } from '../../model/manifest';
+
+export function objectName({ kind, name, namespace }: Pick<Location, 'kind' | 'name' | 'namespace'>): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** Such as `spec.rules[0]` or `metadata.annotations["a.b/c"]`. */
+export function pathText(path: FieldPath): string {
+  return path.map((key, index) => {
+    if (typeof key === 'number' || !/^[\w-]+$/.test(key)) return `[${JSON.stringify(key)}]`;
+    return index === 0 ? key : `.${key}`;
+  }).join('');
+}
+
+export function lineOf({ manifest, path }: Pick<Location, 'manifest' | 'path'>): number | undefined {
+  return manifest.lineOf?.(path);
+}
+
+export function fileAndLine(place: Pick<Location, 'manifest' | 'path'>): string {
+  return [place.manifest.file ?? place.manifest.scope, lineOf(place)].filter((part) => part !== undefined).join(':');
+}
+
+/** GitHub finds a file only by its path from the root of the checkout. One that lies elsewhere keeps its full path. */
+export function workspacePath(file: string): string {
+  const relative = paths.relative(process.env.GITHUB_WORKSPACE ?? '', file);
+  return (relative.split(paths.sep)[0] === '..' ? paths.resolve(file) : relative).replaceAll(paths.sep, '/');
+}

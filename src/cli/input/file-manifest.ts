@@ -1,0 +1,35 @@
+import type { Span } from './document';
+import type { SourceFile } from './source-file';
+import type { FieldPath, Manifest } from '../../model/manifest';
+
+/** An object that was read from a file or from standard input. */
+export class FileManifest implements Manifest {
+  public readonly file: string;
+  public readonly scope: string;
+
+  constructor(readonly data: Record<string, unknown>, private readonly source: SourceFile, private readonly span: () => Span | undefined) {
+    this.file = source.name;
+    this.scope = source.name;
+  }
+
+  public readonly lineOf = (path: FieldPath): number | undefined => {
+    const object = this.span();
+    return object && this.source.lineAt(offsetOf(object, path));
+  };
+
+  /** The text of the line that `lineOf` gives, unless it could show a part of a Secret. */
+  public quote(path: FieldPath): string | undefined {
+    const object = this.data.kind === 'Secret' ? undefined : this.span();
+    return object && this.source.lineOwnedBy(object, offsetOf(object, path));
+  }
+}
+
+function offsetOf(object: Span, path: FieldPath): number {
+  let span = object;
+  for (const key of path) {
+    const child = span.child(key);
+    if (!child) break;
+    span = child;
+  }
+  return span.start;
+}

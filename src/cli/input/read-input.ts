@@ -1,0 +1,82 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { decode } from './decode';
+import { type FoundFile, STDIN, attempt, findFiles } from './find-files';
+import { HELM_HINT } from './hints';
+import { isKustomization, patchesOf } from './kustomize';
+import { type Budget, LIMITS, fullBudget, mebibytes } from './limits';
+import { parseFile } from './parse-file';
+import { SourceFile } from './source-file';
+import type { Manifest } from '../../model/manifest';
+import { CliError, causeOf } from '../errors';
+import type { Io } from '../io';
+
+export const STDIN_NAME = '<stdin>';
+
+export interface Input {
+  readonly manifests: readonly Manifest[];
+  /** How many files held objects. */
+  readonly files: number;
+  /** Files and folders that hold no manifests. */
+  readonly skipped: readonly string[];
+  readonly warnings: readonly string[];
+  /** What to try if there are no objects. */
+  readonly hint?: string;
+}
+
+/** Reads all of the input or throws, so that no object is ever missing because its file was unreadable. */
+export async function readInput(paths: readonly string[], stdin: Io['stdin']): Promise<Input> {
+  const { files, skipped, sawChart } = findFiles(paths);
+  const budget = fullBudget();
+  for (const file of files) spend(budget, file.size, file.path);
+
+  const texts = new Map<FoundFile, string>();
+  for (const file of files) texts.set(file, decode(await bytesOf(file, stdin, budget)));
+  const kustomizations = [...texts].filter(([file]) => isKustomization(file.path));
+  const patches = new Set(kustomizations.flatMap(([file, text]) => patchesOf(file.path, text, budget)));
+
+  const warnings: string[] = [];
+  const contents = [...texts].map(([file, text]) => {
+    const name = file.path === STDIN ? STDIN_NAME : file.path.replaceAll(path.sep, '/');
+    const isOther = file.inFolder && (patches.has(file.path) || !mentionsObjects(text) || isTemplate(file, text));
+    const manifests = isOther ? [] : parseFile(new SourceFile(name, text), budget, (warning) => warnings.push(warning));
+    if (manifests.length === 0) skipped.push(name);
+    return manifests;
+  }).filter((manifests) => manifests.length > 0);
+
+  if (contents.length > 0 && files.some((file) => file.path === STDIN) && skipped.includes(STDIN_NAME)) warnings.push(`${STDIN_NAME} holds no objects`);
+  const hint = sawChart ? HELM_HINT : kustomizations.length > 0 ? 'build it first: kustomize build FOLDER | cdk8s-health check -' : undefined;
+  return { manifests: contents.flat(), files: contents.length, skipped, warnings, hint };
+}
+
+/** Files of other tools are skipped unparsed, since they need not be YAML or JSON that Kubernetes could read. */
+function mentionsObjects(text: string): boolean {
+  return /apiVersion["']?\s*:/.test(text) || (/^\s{0,8}"?kind"?:/m.test(text) && /^\s{0,8}"?metadata"?:/m.test(text));
+}
+
+/** A chart's templates that were copied without their Chart.yaml. */
+function isTemplate(file: FoundFile, text: string): boolean {
+  return file.path.split(path.sep).includes('templates') && /\{\{[^}\n]*\.(Values|Release|Chart)\b/.test(text) && !/^# Source: /m.test(text);
+}
+
+async function bytesOf(file: FoundFile, stdin: Io['stdin'], budget: Budget): Promise<Buffer> {
+  if (file.size > 0) return attempt(file.path, () => fs.readFileSync(file.path));
+  const name = file.path === STDIN ? STDIN_NAME : file.path;
+  const chunks: Uint8Array[] = [];
+  try {
+    for await (const chunk of file.path === STDIN ? stdin() : fs.createReadStream(file.path, { highWaterMark: 1 << 20 })) {
+      spend(budget, chunk.length, name);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error instanceof CliError ? error : new CliError(`cannot read ${name}: ${causeOf(error)}`);
+  }
+  return Buffer.concat(chunks);
+}
+
+function spend(budget: Budget, bytes: number, name: string): void {
+  budget.bytes -= bytes;
+  if (budget.bytes < 0) {
+    throw new CliError(`${name} takes the input past the input size limit of ${mebibytes(LIMITS.inputBytes)}`, 'check one namespace or one folder at a time');
+  }
+}

@@ -1,0 +1,40 @@
+import type { Span } from './document';
+
+const LONGEST_QUOTED_LINE = 400;
+
+/** The text of one input, and the way from an offset to a line. */
+export class SourceFile {
+  private lineStarts?: number[];
+
+  constructor(readonly name: string, readonly text: string) {}
+
+  /** Counted from 1. */
+  public lineAt(offset: number): number {
+    const starts = this.lineStarts ??= lineStartsOf(this.text);
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = Math.floor((low + high) / 2);
+      if (starts[middle] <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  /** The line at an offset, provided that nothing but `owner` is written on it: its neighbour might be a Secret. */
+  public lineOwnedBy(owner: Span, offset: number): string | undefined {
+    const number = this.lineAt(offset);
+    const start = this.lineStarts![number - 1];
+    const end = (this.lineStarts![number] ?? this.text.length + 1) - 1;
+    if (end - start > LONGEST_QUOTED_LINE || end < owner.start || start > owner.end) return undefined;
+    const line = this.text.slice(start, end);
+    const alone = /^[-\s,[]*$/.test(this.text.slice(start, owner.start)) && /^[\s"':,\]}]*(#.*)?$/.test(this.text.slice(owner.end, end));
+    const embedsSecret = /kind\W+Secret\b/.test(line);
+    return alone && !embedsSecret ? line : undefined;
+  }
+}
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+}

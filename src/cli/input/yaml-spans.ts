@@ -1,0 +1,83 @@
+import { EVENT_ID, getScalarValue } from 'js-yaml';
+import type { Span } from './document';
+import type { Parsed } from './yaml-events';
+
+interface Node {
+  start: number;
+  end: number;
+  /** A scalar's text. */
+  readonly text?: () => string;
+  /** A list's items, or a mapping's keys and values in turn. */
+  readonly children: Node[];
+  readonly isMapping: boolean;
+}
+
+/** The span of each document. A value that comes through an alias or a merge key is found where it is written. */
+export function yamlSpans(parsed: Parsed): Span[] {
+  return treeOf(parsed).map((root) => spanOf(root, root, parsed.inFile));
+}
+
+function treeOf({ source, events }: Parsed): Node[] {
+  const top: Node = { start: 0, end: 0, children: [], isMapping: false };
+  const parents = [top];
+  const anchors = new Map<string, Node>();
+  let end = 0;
+  for (const event of events) {
+    const parent = parents[parents.length - 1];
+    if (event.type === EVENT_ID.DOCUMENT) {
+      parents.push(top);
+    } else if (event.type === EVENT_ID.POP) {
+      parent.end = end;
+      parents.pop();
+    } else if (event.type === EVENT_ID.ALIAS) {
+      end = event.anchorEnd;
+      parent.children.push({ children: [], isMapping: false, ...anchors.get(source.slice(event.anchorStart, end)), start: event.anchorStart, end });
+    } else {
+      let node: Node;
+      if (event.type === EVENT_ID.SCALAR) {
+        // An empty value has no offsets of its own.
+        const start = Math.max(end, event.valueStart);
+        end = Math.max(end, event.valueEnd);
+        node = { start, end, text: () => getScalarValue(source, event), children: [], isMapping: false };
+      } else {
+        end = event.start;
+        node = { start: end, end, children: [], isMapping: event.type === EVENT_ID.MAPPING };
+        parents.push(node);
+      }
+      parent.children.push(node);
+      if (event.anchorStart >= 0) anchors.set(source.slice(event.anchorStart, event.anchorEnd), node);
+    }
+  }
+  return top.children;
+}
+
+function spanOf(first: Node, value: Node, inFile: Parsed['inFile']): Span {
+  return {
+    start: inFile(first.start),
+    end: inFile(value.end),
+    child(key) {
+      if (value.isMapping) {
+        const field = fieldOf(value, String(key));
+        return field && spanOf(field.key, field.value, inFile);
+      }
+      const item = typeof key === 'number' ? value.children[key] : undefined;
+      return item && spanOf(item, item, inFile);
+    },
+  };
+}
+
+function fieldOf({ children }: Node, name: string): { key: Node; value: Node } | undefined {
+  const merged: Node[] = [];
+  // Backwards, since the last of two equal keys wins.
+  for (let index = children.length - 2; index >= 0; index -= 2) {
+    const [key, value] = [children[index], children[index + 1]];
+    const text = key.text?.();
+    if (text === name) return { key, value };
+    if (text === '<<') merged.unshift(...(value.isMapping ? [value] : value.children));
+  }
+  for (const mapping of merged) {
+    const field = fieldOf(mapping, name);
+    if (field) return field;
+  }
+  return undefined;
+}

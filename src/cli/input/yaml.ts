@@ -1,0 +1,93 @@
+import { YAMLException, constructFromEvents } from 'js-yaml';
+import { type Document, LimitFault, type Span, TextFault } from './document';
+import { type Budget, LIMITS, mebibytes } from './limits';
+import { type Parsed, chargeAliases, faultOf, parseStretch } from './yaml-events';
+import { KUBERNETES_SCHEMA } from './yaml-schema';
+import { yamlSpans } from './yaml-spans';
+import { isRecord } from '../../model/field';
+
+/** A cluster dump is a single List. Above this size it is parsed item by item, to keep memory low. */
+const LARGE_DOCUMENT = 256 * 1024;
+
+export interface YamlContext {
+  readonly text: string;
+  readonly budget: Budget;
+  readonly onRepeatedKey: (offset: number) => void;
+}
+
+/** Parses one document at a time, so that the parser's events never pile up. */
+export function parseYaml(context: YamlContext): Document[] {
+  const { text } = context;
+  const starts = [0];
+  for (const { index } of text.matchAll(/\n---(?=\s|$)/g)) {
+    const followsDirective = text[text.lastIndexOf('\n', index - 1) + 1] === '%';
+    if (!followsDirective) starts.push(index + 1);
+  }
+  return starts.flatMap((start, index) => {
+    const end = starts[index + 1] ?? text.length;
+    return (end - start > LARGE_DOCUMENT && parseLargeList(context, start, end)) || parseDocuments(context, start, end);
+  });
+}
+
+function parseDocuments(context: YamlContext, start: number, end: number): Document[] {
+  const { text, budget } = context;
+  if (end - start > LIMITS.documentBytes) {
+    throw new LimitFault(start, `this YAML document is larger than the document size limit of ${mebibytes(LIMITS.documentBytes)}`, 'split it with `---` lines, or pass it as JSON');
+  }
+  const parsed = parseStretch(text, start, end);
+  chargeAliases(parsed, budget);
+  return withSpans(construct(parsed, context), text, start, end);
+}
+
+/** A function of its own, so that the closures hold on to the text and not to the events. */
+function withSpans(values: unknown[], text: string, start: number, end: number): Document[] {
+  let spans: Span[] | undefined;
+  return values.map((value, index) => ({ value, span: () => (spans ??= yamlSpans(parseStretch(text, start, end)))[index] }));
+}
+
+function construct(parsed: Parsed, context: YamlContext, lastKeyWins = false): unknown[] {
+  const { source, events, inFile } = parsed;
+  try {
+    return constructFromEvents(events, { source, schema: KUBERNETES_SCHEMA, json: lastKeyWins, maxTotalMergeKeys: -1 });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const fault = faultOf(error, inFile);
+    if (error.reason !== 'duplicated mapping key') throw fault;
+    // kubectl keeps the last of two equal keys, which would lose a whole object here.
+    if (error.mark?.column === 0 && (source.match(/^kind:/gm) ?? []).length > 1) {
+      throw new TextFault(fault.offset, 'a second object starts inside this YAML document', 'put a line of `---` between objects');
+    }
+    context.onRepeatedKey(fault.offset);
+    return construct(parsed, context, true);
+  }
+}
+
+/** Gives nothing if the document is no List in block style, or if its items cannot be read apart. */
+function parseLargeList(context: YamlContext, start: number, end: number): Document[] | undefined {
+  const source = context.text.slice(start, end);
+  const head = /^items: *\n(?= *- )( *)/m.exec(source);
+  if (!head) return undefined;
+  const itemStarts: number[] = [];
+  const boundary = new RegExp(`\\n(?:(${head[1]}-\\s)|[^\\s#])`, 'g');
+  boundary.lastIndex = head.index;
+  let match;
+  while ((match = boundary.exec(source))?.[1]) itemStarts.push(start + match!.index + 1);
+  const itemsEnd = match ? match.index + 1 : source.length;
+
+  try {
+    const rest = source.slice(0, head.index) + source.slice(itemsEnd);
+    if (rest.length > LARGE_DOCUMENT) return undefined;
+    const [list, ...others] = parseDocuments({ ...context, text: rest }, 0, rest.length);
+    if (!isRecord(list?.value) || others.length > 0) return undefined;
+    const items = itemStarts.map((itemStart, index) => parseDocuments(context, itemStart, itemStarts[index + 1] ?? start + itemsEnd)[0]);
+    const itemsSpan: Span = { start: start + head.index, end: start + itemsEnd, child: (index) => items[Number(index)]?.span()?.child(0) };
+    return [{
+      value: { ...list.value, items: items.flatMap((item) => item.value) },
+      span: () => ({ start, end, child: (key) => (key === 'items' ? itemsSpan : undefined) }),
+    }];
+  } catch (error) {
+    // An item may use an anchor of another one.
+    if (error instanceof TextFault && !(error instanceof LimitFault) && end - start <= LIMITS.documentBytes) return undefined;
+    throw error;
+  }
+}

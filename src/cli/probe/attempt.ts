@@ -1,0 +1,149 @@
+import * as net from 'node:net';
+import { type Target, connect } from './connect';
+import { GRPC_CODES, HEALTH_METHOD, callGrpc } from './grpc';
+import { type HttpRequest, getHttp1 } from './http1';
+import { getHttp2 } from './http2';
+import { causeOf, errorCode } from '../errors';
+
+/** One check, as its checker performs it. */
+export interface Procedure {
+  /** `grpc-health` needs the answer SERVING, while `grpc-call` looks only at the code of the call. */
+  readonly kind: 'tcp' | 'http1' | 'http2' | 'grpc-health' | 'grpc-call';
+  readonly tls: boolean;
+  /** The port on the pod. */
+  readonly port: number;
+  readonly path: string;
+  readonly service?: string;
+  /** The Host header, where it is not the address that is dialled. */
+  readonly host?: string;
+  /** Whether the default Host header ends in the port. */
+  readonly hostHasPort: boolean;
+  readonly headers: HttpRequest['headers'];
+  readonly proxyProtocol?: Target['proxyProtocol'];
+  /** The HTTP statuses or gRPC codes that pass, as ranges. */
+  readonly passes: readonly { readonly min: number; readonly max: number }[];
+  readonly timeoutSeconds: number;
+  /** The kubelet follows redirects on the same host, and waits for the start of the body. */
+  readonly asKubelet: boolean;
+}
+
+/** Where the pod's stand-in listens. */
+export interface App {
+  readonly address: string;
+  readonly localPort: (podPort: number) => number;
+}
+
+export interface Verdict {
+  readonly passed: boolean;
+  readonly reason: string;
+}
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+const KUBELET_BODY_BYTES = 10 * 1024;
+const KUBELET_MAX_REQUESTS = 10;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+/** Never rejects, and never outlasts the check's timeout. */
+export async function attempt(procedure: Procedure, app: App): Promise<Verdict> {
+  const end = new AbortController();
+  const target = (port: number): Target => {
+    return { address: app.address, port: app.localPort(port), proxyProtocol: procedure.proxyProtocol, signal: end.signal };
+  };
+  let timer: NodeJS.Timeout | undefined;
+  const timeout = new Promise<Verdict>((resolve) => {
+    const late = { passed: false, reason: `no complete answer within the timeout of ${procedure.timeoutSeconds}s` };
+    timer = setTimeout(resolve, Math.min(procedure.timeoutSeconds * 1000, LONGEST_TIMER), late);
+  });
+  try {
+    return await Promise.race([perform(procedure, app.address, target), timeout]);
+  } catch (error) {
+    return { passed: false, reason: failureOf(error) };
+  } finally {
+    clearTimeout(timer);
+    end.abort();
+  }
+}
+
+async function perform(procedure: Procedure, address: string, target: (port: number) => Target): Promise<Verdict> {
+  const { kind, tls, port, headers, asKubelet } = procedure;
+  const hostname = net.isIPv6(address) ? `[${address}]` : address;
+  const host = procedure.host ?? (procedure.hostHasPort ? `${hostname}:${port}` : hostname);
+  const request = { tls, host, headers, path: encodePath(procedure.path), bodyBytes: asKubelet ? KUBELET_BODY_BYTES : 0 };
+  switch (kind) {
+    case 'tcp':
+      await connect(target(port), tls ? { alpn: 'http/1.1' } : undefined);
+      return { passed: true, reason: 'connected' };
+    case 'grpc-health': {
+      const { code, serving } = await callGrpc(target(port), { ...request, path: HEALTH_METHOD }, procedure.service);
+      if (code !== 0) return { passed: false, reason: `${grpcCode(code)}${HEALTH_ERRORS[GRPC_CODES[code]] ?? ''}` };
+      return { passed: serving === 'SERVING', reason: serving ?? 'the answer is not a HealthCheckResponse' };
+    }
+    case 'grpc-call':
+      return judge(procedure, await callGrpc(target(port), request).then(({ code }) => ({ status: code, text: grpcCode(code) })));
+    default: {
+      if (asKubelet) return followRedirects(procedure, request, hostname, target);
+      const { status } = await (kind === 'http2' ? getHttp2 : getHttp1)(target(port), request);
+      return judge(procedure, { status, text: `HTTP ${status}${REDIRECTS.includes(status) ? ', a redirect that it does not follow' : ''}` });
+    }
+  }
+}
+
+const HEALTH_ERRORS: Record<string, string> = {
+  NOT_FOUND: ': the server does not know this service name',
+  UNIMPLEMENTED: ': the server has no grpc.health.v1.Health service',
+};
+
+function grpcCode(code: number): string {
+  return `gRPC ${code} ${GRPC_CODES[code] ?? ''}`.trimEnd();
+}
+
+/** A redirect to the same host is followed to any port and scheme. One to another host is not, and passes. */
+async function followRedirects(procedure: Procedure, first: HttpRequest, hostname: string, target: (port: number) => Target): Promise<Verdict> {
+  const get = procedure.kind === 'http2' ? getHttp2 : getHttp1;
+  let { port } = procedure;
+  let request = first;
+  for (let count = 1; ; count++) {
+    const { status, location } = await get(target(port), request);
+    const text = count === 1 ? `HTTP ${status}` : `HTTP ${status} from ${shorten(request.path)}, after a redirect`;
+    if (!location || !REDIRECTS.includes(status)) return judge(procedure, { status, text });
+
+    const current = new URL(`${request.tls ? 'https' : 'http'}://${hostname}:${port}${request.path}`);
+    if (!URL.canParse(location, current.href)) return { passed: false, reason: `${text} with a malformed Location` };
+    const next = new URL(location, current);
+    if (next.hostname !== current.hostname) return { passed: true, reason: `${text} to another host (${shorten(next.host)}), which it does not follow` };
+    if (count === KUBELET_MAX_REQUESTS) return { passed: false, reason: `gave up after ${count} redirects` };
+    if (next.protocol !== 'http:' && next.protocol !== 'https:') return { passed: false, reason: `${text} to a scheme other than HTTP` };
+
+    const tls = next.protocol === 'https:';
+    port = Number(next.port) || (tls ? 443 : 80);
+    // A Host header of the probe's own lasts only through relative redirects.
+    const keepsHost = procedure.host !== undefined && request.host === procedure.host && !URL.canParse(location);
+    request = { ...request, tls, path: next.pathname + next.search, host: keepsHost ? request.host : next.host };
+  }
+}
+
+function judge({ passes }: Procedure, { status, text }: { status: number; text: string }): Verdict {
+  if (passes.some(({ min, max }) => min <= status && status <= max)) return { passed: true, reason: text };
+  return { passed: false, reason: `${text}; it accepts only ${passes.map(({ min, max }) => (min === max ? min : `${min}-${max}`)).join(',')}` };
+}
+
+/** The path as it goes on the request line, which it must not be able to leave. */
+function encodePath(path: string): string {
+  const encoded = path.split('#')[0].replace(/[^\x21-\x7E]+/g, (text) => Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&'));
+  return encoded.startsWith('/') ? encoded : `/${encoded}`;
+}
+
+function shorten(text: string): string {
+  return text.length > 60 ? `${text.slice(0, 57)}...` : text;
+}
+
+function failureOf(error: unknown): string {
+  const code = errorCode(error) ?? '';
+  if (code === 'ECONNREFUSED') return 'connection refused';
+  if (code === 'ECONNRESET' || code === 'EPIPE') return 'the connection was closed before a complete answer';
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the address does not resolve';
+  if (code.startsWith('HPE_')) return 'the answer is not HTTP/1';
+  if (code.startsWith('ERR_HTTP2_')) return 'the answer is not HTTP/2, or it broke off';
+  if (code.startsWith('ERR_SSL_') || code === 'EPROTO') return 'the TLS handshake failed; the port may speak plain text or want a client certificate';
+  return causeOf(error);
+}

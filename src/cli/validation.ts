@@ -1,0 +1,62 @@
+import { oneOf } from './arguments';
+import { CliError } from './errors';
+import { fileAndLine, objectName, pathText } from './formats/places';
+import { printable } from './formats/terminal';
+import { readInput } from './input/read-input';
+import { fails, ruleNamed } from './judging';
+import { PLATFORMS } from './load';
+import { suggest } from './suggest';
+import type { HealthValidationProps } from './validation-plugin';
+import { audit } from '../audit/audit';
+import { FailOn } from '../audit/fail-on';
+import type { Finding } from '../model/finding';
+
+/** The part of the cdk8s CLI's context that is used. Its own type is not imported, since the CLI is no dependency. */
+export interface ValidationContext {
+  readonly manifests: readonly string[];
+  /** The files are temporary, and their content goes to standard output. */
+  readonly stdout?: boolean;
+  readonly report: {
+    addViolation(violation: ReturnType<typeof violationOf>): void;
+    submit(status: 'success' | 'failure', metadata?: Record<string, string>): void;
+  };
+}
+
+export async function validateSynthesis({ manifests: files, stdout, report }: ValidationContext, props: HealthValidationProps): Promise<void> {
+  try {
+    const { failOn, ...options } = settingsOf(props);
+    const { objects, findings } = audit((await readInput(files, () => [])).manifests, options);
+    // The CLI shows every violation in red, which would make advice look like a fault.
+    for (const finding of findings) if (finding.severity !== 'note') report.addViolation(violationOf(finding, stdout));
+    report.submit(fails(findings, failOn) ? 'failure' : 'success', { Objects: String(objects) });
+  } catch (error) {
+    throw error instanceof CliError ? new Error(printable(`HealthValidation: ${[error.message, error.hint].filter(Boolean).join('; ')}`)) : error;
+  }
+}
+
+const PROPERTIES: readonly (keyof HealthValidationProps)[] = ['failOn', 'ignore', 'platform', 'defaultNamespace'];
+
+/** The properties come from YAML, so no compiler has seen them. */
+function settingsOf(props: HealthValidationProps) {
+  const unknown = Object.keys(props).find((key) => !PROPERTIES.some((known) => known === key));
+  if (unknown) throw new CliError(`there is no property \`${unknown}\``, suggest(unknown, PROPERTIES, `use one of: ${PROPERTIES.join(', ')}`));
+  return {
+    failOn: oneOf('failOn', String(props.failOn ?? FailOn.ERROR).toLowerCase(), Object.values(FailOn)),
+    ignore: [props.ignore ?? []].flat().map((name) => ruleNamed(String(name)).name),
+    platform: props.platform ? oneOf('platform', props.platform, PLATFORMS) : undefined,
+    namespace: props.defaultNamespace?.toString(),
+  };
+}
+
+function violationOf({ rule, severity, message, fix, locations }: Finding, filesAreTemporary?: boolean) {
+  return {
+    ruleName: `${severity}[${rule}]`,
+    recommendation: printable(message),
+    fix: printable(fix),
+    violatingResources: locations.map((location) => ({
+      resourceName: printable(location.name),
+      manifestPath: location.manifest.file ?? '',
+      locations: [printable(`${objectName(location)} ${pathText(location.path)}${filesAreTemporary ? '' : ` (${fileAndLine(location)})`}: ${location.label}`)],
+    })),
+  };
+}

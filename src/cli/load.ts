@@ -26,7 +26,7 @@ export interface Loaded extends Input {
 /** The input that a command line names, which holds at least one object. */
 export async function load(args: Pick<Arguments<(typeof INPUT_OPTIONS)[number]>, 'positionals' | 'one' | 'choice'>, io: Io): Promise<Loaded> {
   const options = { platform: args.choice('platform', PLATFORMS), namespace: args.one('namespace') };
-  if (args.positionals.length === 0 && !fs.existsSync(DEFAULT_PATH)) {
+  if (!hasInput(args)) {
     throw new CliError(`no path was given, and there is no folder named ${DEFAULT_PATH}`, 'run `cdk8s synth` first, name a file or folder, or pass `-` to read standard input');
   }
   const paths = args.positionals.length > 0 ? args.positionals : [DEFAULT_PATH];
@@ -39,6 +39,10 @@ export async function load(args: Pick<Arguments<(typeof INPUT_OPTIONS)[number]>,
   }
   warn(io, input.warnings);
   return { ...input, options };
+}
+
+export function hasInput({ positionals }: { readonly positionals: readonly string[] }): boolean {
+  return positionals.length > 0 || fs.existsSync(DEFAULT_PATH);
 }
 
 export function warn(io: Io, warnings: readonly string[]): void {

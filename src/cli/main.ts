@@ -9,6 +9,9 @@ import { version } from './version';
 /* eslint-disable @typescript-eslint/no-require-imports */
 const COMMANDS = new Map<string, () => Command>([
   ['check', () => require('./commands/check')],
+  ['explain', () => require('./commands/explain')],
+  ['firewall', () => require('./commands/firewall')],
+  ['probe', () => require('./commands/probe')],
   ['rules', () => require('./commands/rules')],
 ]);
 /* eslint-enable @typescript-eslint/no-require-imports */

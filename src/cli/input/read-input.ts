@@ -64,7 +64,7 @@ async function bytesOf(file: FoundFile, stdin: Io['stdin'], budget: Budget): Pro
   const name = file.path === STDIN ? STDIN_NAME : file.path;
   const chunks: Uint8Array[] = [];
   try {
-    for await (const chunk of file.path === STDIN ? stdin() : fs.createReadStream(file.path, { highWaterMark: 1 << 20 })) {
+    for await (const chunk of file.path === STDIN ? stdin() : fs.createReadStream(file.path, { highWaterMark: 1024 * 1024 })) {
       spend(budget, chunk.length, name);
       chunks.push(chunk);
     }

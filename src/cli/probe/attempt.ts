@@ -1,8 +1,9 @@
 import * as net from 'node:net';
-import { type Target, connect } from './connect';
+import { type Target, connect, firstBytes } from './connect';
 import { GRPC_CODES, HEALTH_METHOD, callGrpc } from './grpc';
 import { type HttpRequest, getHttp1 } from './http1';
 import { getHttp2 } from './http2';
+import { type Range, within } from '../../model/range';
 import { causeOf, errorCode } from '../errors';
 
 /** One check, as its checker performs it. */
@@ -21,7 +22,11 @@ export interface Procedure {
   readonly headers: HttpRequest['headers'];
   readonly proxyProtocol?: Target['proxyProtocol'];
   /** The HTTP statuses or gRPC codes that pass, as ranges. */
-  readonly passes: readonly { readonly min: number; readonly max: number }[];
+  readonly passes: readonly Range[];
+  /** Text that a TCP check sends. */
+  readonly send?: string;
+  /** Text that the start of the answer must hold. */
+  readonly response?: string;
   readonly timeoutSeconds: number;
   /** The kubelet follows redirects on the same host, and waits for the start of the body. */
   readonly asKubelet: boolean;
@@ -40,6 +45,7 @@ export interface Verdict {
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 const KUBELET_BODY_BYTES = 10 * 1024;
+const RESPONSE_BYTES = 1024;
 const KUBELET_MAX_REQUESTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -65,14 +71,17 @@ export async function attempt(procedure: Procedure, app: App): Promise<Verdict> 
 }
 
 async function perform(procedure: Procedure, address: string, target: (port: number) => Target): Promise<Verdict> {
-  const { kind, tls, port, headers, asKubelet } = procedure;
+  const { kind, tls, port, headers, response, asKubelet } = procedure;
   const hostname = net.isIPv6(address) ? `[${address}]` : address;
   const host = procedure.host ?? (procedure.hostHasPort ? `${hostname}:${port}` : hostname);
-  const request = { tls, host, headers, path: encodePath(procedure.path), bodyBytes: asKubelet ? KUBELET_BODY_BYTES : 0 };
+  const bodyBytes = asKubelet ? KUBELET_BODY_BYTES : response ? RESPONSE_BYTES : 0;
+  const request = { tls, host, headers, path: encodePath(procedure.path), bodyBytes };
   switch (kind) {
-    case 'tcp':
-      await connect(target(port), tls ? { alpn: 'http/1.1' } : undefined);
-      return { passed: true, reason: 'connected' };
+    case 'tcp': {
+      const socket = await connect(target(port), tls ? { alpn: 'http/1.1' } : undefined);
+      if (procedure.send) socket.write(procedure.send);
+      return holding(response, await firstBytes(socket, response?.length ?? 0), { passed: true, reason: 'connected' });
+    }
     case 'grpc-health': {
       const { code, serving } = await callGrpc(target(port), { ...request, path: HEALTH_METHOD }, procedure.service);
       if (code !== 0) return { passed: false, reason: `${grpcCode(code)}${HEALTH_ERRORS[GRPC_CODES[code]] ?? ''}` };
@@ -82,8 +91,9 @@ async function perform(procedure: Procedure, address: string, target: (port: num
       return judge(procedure, await callGrpc(target(port), request).then(({ code }) => ({ status: code, text: grpcCode(code) })));
     default: {
       if (asKubelet) return followRedirects(procedure, request, hostname, target);
-      const { status } = await (kind === 'http2' ? getHttp2 : getHttp1)(target(port), request);
-      return judge(procedure, { status, text: `HTTP ${status}${REDIRECTS.includes(status) ? ', a redirect that it does not follow' : ''}` });
+      const { status, body } = await (kind === 'http2' ? getHttp2 : getHttp1)(target(port), request);
+      const text = `HTTP ${status}${REDIRECTS.includes(status) ? ', a redirect that it does not follow' : ''}`;
+      return holding(response, body, judge(procedure, { status, text }));
     }
   }
 }
@@ -123,8 +133,13 @@ async function followRedirects(procedure: Procedure, first: HttpRequest, hostnam
 }
 
 function judge({ passes }: Procedure, { status, text }: { status: number; text: string }): Verdict {
-  if (passes.some(({ min, max }) => min <= status && status <= max)) return { passed: true, reason: text };
+  if (passes.some((range) => within(status, range))) return { passed: true, reason: text };
   return { passed: false, reason: `${text}; it accepts only ${passes.map(({ min, max }) => (min === max ? min : `${min}-${max}`)).join(',')}` };
+}
+
+function holding(expected: string | undefined, received: string, verdict: Verdict): Verdict {
+  if (!verdict.passed || !expected || received.includes(expected)) return verdict;
+  return { passed: false, reason: `${verdict.reason}, but the answer lacks "${shorten(expected)}"` };
 }
 
 /** The path as it goes on the request line, which it must not be able to leave. */

@@ -5,7 +5,7 @@ export interface Target {
   readonly address: string;
   readonly port: number;
   /** The version of the PROXY protocol header that opens the connection. */
-  readonly proxyProtocol?: 1 | 2;
+  readonly proxyProtocol?: 'v1' | 'v2';
   /** Ends the exchange at whatever stage it is. */
   readonly signal: AbortSignal;
 }
@@ -15,7 +15,7 @@ export async function connect(target: Target, secure?: { readonly alpn: string }
   const { address, port, proxyProtocol, signal } = target;
   const socket = await opened(net.connect({ host: address, port }), 'connect', signal);
   if (proxyProtocol) {
-    await new Promise((resolve) => socket.write(proxyProtocol === 1 ? proxyLine(socket) : PROXY_V2_LOCAL, resolve));
+    await new Promise((resolve) => socket.write(proxyProtocol === 'v1' ? proxyLine(socket) : PROXY_V2_LOCAL, resolve));
   }
   if (!secure) return socket;
   return opened(tls.connect({ socket, rejectUnauthorized: false, ALPNProtocols: [secure.alpn] }), 'secureConnect', signal);
@@ -29,6 +29,17 @@ function opened(socket: net.Socket, event: string, signal: AbortSignal): Promise
     if (signal.aborted) socket.destroy();
     else signal.addEventListener('abort', () => socket.destroy(), { once: true });
   });
+}
+
+/** The first `bytes` of a stream, or all of it if it is shorter. Nothing beyond them is read. */
+export async function firstBytes(stream: AsyncIterable<Buffer>, bytes: number): Promise<string> {
+  let text = '';
+  if (bytes === 0) return text;
+  for await (const chunk of stream) {
+    text += chunk.toString('latin1');
+    if (text.length >= bytes) break;
+  }
+  return text.slice(0, bytes);
 }
 
 /** The signature, then the LOCAL command without addresses: what a proxy sends on a connection of its own. */

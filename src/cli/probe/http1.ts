@@ -1,18 +1,19 @@
 import * as http from 'node:http';
-import { type Target, connect } from './connect';
+import { type Target, connect, firstBytes } from './connect';
 
 export interface HttpRequest {
   readonly tls: boolean;
   readonly path: string;
   readonly host: string;
   readonly headers: readonly (readonly [string, string])[];
-  /** How much of the body the checker waits for. It is counted and dropped. */
+  /** How much of the body the checker waits for. */
   readonly bodyBytes: number;
 }
 
 export interface HttpAnswer {
   readonly status: number;
   readonly location?: string;
+  readonly body: string;
 }
 
 const MAX_HEADER_BYTES = 1024 * 1024;
@@ -29,17 +30,10 @@ export async function getHttp1(target: Target, request: HttpRequest): Promise<Ht
       insecureHTTPParser: true,
     });
     exchange.on('error', reject);
-    exchange.on('upgrade', (response) => resolve({ status: response.statusCode ?? 0 }));
+    exchange.on('upgrade', (response) => resolve({ status: response.statusCode ?? 0, body: '' }));
     exchange.on('response', (response) => {
-      const done = () => resolve({ status: response.statusCode ?? 0, location: response.headers.location });
-      let awaited = request.bodyBytes;
-      response.on('error', reject).on('end', done).on('data', (chunk: Buffer) => {
-        awaited -= chunk.length;
-        if (awaited > 0) return;
-        done();
-        socket.destroy();
-      });
-      if (awaited === 0) done();
+      const { statusCode: status = 0, headers: { location } } = response.on('error', reject);
+      firstBytes(response, request.bodyBytes).then((body) => resolve({ status, location, body }), reject);
     });
     exchange.end();
   });

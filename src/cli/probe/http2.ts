@@ -1,14 +1,18 @@
 import * as http2 from 'node:http2';
 import { TLSSocket } from 'node:tls';
-import { type Target, connect } from './connect';
+import { type Target, connect, firstBytes } from './connect';
 import type { HttpAnswer, HttpRequest } from './http1';
 
 export async function getHttp2(target: Target, request: HttpRequest): Promise<HttpAnswer> {
   const stream = await openStream(target, request, { ':method': 'GET' });
   return new Promise((resolve, reject) => {
-    stream.on('response', (headers) => resolve({ status: headers[':status'] ?? 0, location: headers.location }));
+    const closedEarly = () => reject(new Error('the connection was closed without an HTTP/2 answer'));
+    stream.on('response', ({ ':status': status = 0, location }) => {
+      stream.off('close', closedEarly);
+      firstBytes(stream, request.bodyBytes).then((body) => resolve({ status, location, body }), reject);
+    });
     stream.on('error', reject);
-    stream.on('close', () => reject(new Error('the connection was closed without an HTTP/2 answer')));
+    stream.on('close', closedEarly);
   });
 }
 

@@ -1,0 +1,36 @@
+import { resolve } from '../../audit/resolve';
+import { Arguments } from '../arguments';
+import { EXIT } from '../command';
+import { explain } from '../explain/explanation';
+import { explainJson } from '../formats/explain-json';
+import { explainMarkdown } from '../formats/explain-markdown';
+import { explainText } from '../formats/explain-text';
+import type { Io } from '../io';
+import { INPUT_HELP, INPUT_OPTIONS, PATH_HELP, load } from '../load';
+
+export const HELP = `Show who checks each workload, what each checker really asks, and what
+happens at start-up and shutdown.
+
+Usage: cdk8s-health explain [PATH...|-] [OPTIONS]
+
+${PATH_HELP}
+
+Options:
+  --format FORMAT        text (default), json, or markdown with a Mermaid picture
+${INPUT_HELP}
+
+Examples:
+  cdk8s-health explain app.yaml
+  kubectl get deploy,svc,ingress,backendconfig -o yaml | cdk8s-health explain -
+  cdk8s-health explain --format markdown > health.md
+
+Exit codes: 0 explained, 2 could not run.
+`;
+
+export async function run(argv: readonly string[], io: Io): Promise<number> {
+  const args = new Arguments('explain', argv, ['format', ...INPUT_OPTIONS]);
+  const format = args.format({ text: explainText, json: explainJson, markdown: explainMarkdown });
+  const { manifests, options } = await load(args, io);
+  io.stdout(format(explain(resolve(manifests, options)), io));
+  return EXIT.clean;
+}

@@ -1,0 +1,82 @@
+import type { Shown } from './disagreement';
+import type { CheckerRow, TrafficPath } from './explanation';
+import type { ShutdownStep } from './shutdown';
+import type { Request } from '../../model/check';
+import type { Comparison } from '../../platforms/kubernetes/compare';
+import { describeRequest } from '../../platforms/kubernetes/describe';
+
+export const LEGEND = 'A value in (parentheses) is a default that nobody wrote. ~ marks an estimate.';
+export const COLUMNS = ['Checker', 'Dials', 'Asks', 'Passes', 'Every', 'Timeout', 'Acts after', 'Readiness'];
+
+const VERDICTS: Record<Comparison['verdict'], string> = {
+  'same': 'same',
+  'chosen': 'balancerCheck',
+  'delegated': 'via Kubernetes',
+  'differs': 'DIFFERS',
+  'no-readiness': 'none',
+  'unknown': 'cannot tell',
+};
+
+export function marked(shown: Shown | undefined, unit = ''): string {
+  if (shown?.value === undefined) return 'none';
+  return shown.isDefault ? `(${shown.value}${unit})` : `${shown.value}${unit}`;
+}
+
+/** One cell for each of `COLUMNS`. */
+export function cellsOf(row: CheckerRow): string[] {
+  const { interval, timeout, unhealthyThreshold } = row.check;
+  return [
+    row.label,
+    dials(row),
+    asks(row),
+    passes(row),
+    marked(interval, 's'),
+    marked(timeout, 's'),
+    marked({ value: row.secondsToFail, isDefault: interval.isDefault && unhealthyThreshold.isDefault }, 's'),
+    row.comparison ? VERDICTS[row.comparison.verdict] : '',
+  ];
+}
+
+/** Such as `pod:8080` or `node:30080 → pod:8080`. */
+function dials({ check, comparison }: CheckerRow): string {
+  const port = (standIn: string | number) => marked({ value: check.port.value ?? standIn, isDefault: check.port.isDefault });
+  if (!comparison) return check.protocol.value === 'EXEC' ? 'container' : `${check.host?.value ?? 'pod'}:${port(`${check.portName ?? ''}?`)}`;
+  if (check.route === 'pod') return `pod:${port(check.servicePort.target.value)}`;
+  if (check.route === 'health-check-node-port') return `node:${port('healthCheckNodePort')}`;
+  return `node:${port('nodePort')}${check.podPort === undefined ? '' : ` → pod:${check.podPort}`}`;
+}
+
+/** A command is never shown, since it can hold credentials. */
+export function request(check: Request): string {
+  return check.protocol.value === 'EXEC' ? 'a command' : describeRequest(check);
+}
+
+function asks({ check: { protocol, path, grpcService, hostHeader, proxyHeader } }: CheckerRow): string {
+  if (protocol.value === 'EXEC') return 'a command';
+  return [
+    marked(protocol),
+    path && marked(path),
+    grpcService && marked(grpcService),
+    hostHeader && `Host: ${hostHeader.value}`,
+    proxyHeader && `after PROXY ${proxyHeader.value}`,
+  ].filter(Boolean).join(' ');
+}
+
+function passes({ check: { protocol, statuses, response } }: CheckerRow): string {
+  const status = statuses ? marked(statuses) : protocol.value === 'EXEC' ? 'exit 0' : protocol.value === 'GRPC' ? 'SERVING' : 'connects';
+  return response ? `${status} with "${response.value}"` : status;
+}
+
+export function trafficText({ fronts, service, servicePort: { port, protocol, target }, podPort, heedless }: TrafficPath): string {
+  const hops = [
+    ...fronts.length > 0 ? [fronts.join(', ')] : [],
+    `${service.type === 'ClusterIP' ? '' : `${service.type} `}Service ${service.name}:${port}${protocol === 'TCP' ? '' : `/${protocol}`}`,
+    `pod:${podPort ?? `${target.value}?`}`,
+  ];
+  const exception = heedless.length > 0 && !service.publishesNotReady ? `, ${heedless.join(' and ')} only its own check` : '';
+  return `${hops.join(' → ')}; ${service.isHeadless ? 'DNS' : 'kube-proxy'} ${service.publishesNotReady ? 'ignores' : 'follows'} readiness${exception}`;
+}
+
+export function timeOf({ seconds, isEstimate, isDefault }: ShutdownStep): string {
+  return `${isEstimate ? '~' : ''}${marked({ value: seconds, isDefault }, 's')}`;
+}

@@ -1,0 +1,40 @@
+import { mermaid } from './explain-mermaid';
+import { objectName } from './places';
+import { printable } from './terminal';
+import type { Explanation } from '../explain/explanation';
+import { COLUMNS, LEGEND, cellsOf, marked, timeOf, trafficText } from '../explain/wording';
+
+export function explainMarkdown(explanations: readonly Explanation[]): string {
+  if (explanations.length === 0) return 'The input holds no workloads and no load balancers.\n';
+  return `${[...explanations.flatMap(section), escape(`${LEGEND} Solid arrows are traffic, and dotted ones checks.`)].join('\n\n')}\n`;
+}
+
+function section(explanation: Explanation): string[] {
+  const { subject, traffic, checkers, disagreements, notes, startup, shutdown } = explanation;
+  const columns = checkers.some(({ comparison }) => comparison) ? COLUMNS : COLUMNS.slice(0, -1);
+  const list = (title: string, items: readonly string[]) => (items.length === 0 ? [] : [`**${title}**`, items.map((item) => `- ${escape(item)}`).join('\n')]);
+  return [
+    `### ${escape(objectName(subject))}`,
+    ...traffic.length + checkers.length > 0 ? [`\`\`\`mermaid\n${mermaid(explanation)}\n\`\`\``] : [],
+    checkers.length > 0 ? table(columns, checkers.map((row) => cellsOf(row).slice(0, columns.length))) : 'Nothing checks it.',
+    ...disagreements.map(({ reference, balancer, differences }) => (
+      table(['Differs', reference, balancer], differences.map((each) => [each.what, marked(each.reference), marked(each.balancer)]))
+    )),
+    ...list('Traffic', traffic.map(trafficText)),
+    ...list('Start-up', startup.map(({ text }) => `Container ${text}`)),
+    ...list('Shutdown', shutdown.map((step) => `${timeOf(step)}: ${step.text}`)),
+    ...list('Notes', notes),
+  ];
+}
+
+function table(titles: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [titles, titles.map(() => '---'), ...rows].map((cells) => `| ${cells.map(escape).join(' | ')} |`).join('\n');
+}
+
+/** Markup, HTML, maths, and what GitHub turns into links, mentions and emoji. */
+const MARKUP = /[\\`*_[\]<>&|~#$@]|:(?=\/\/|[\w+-]+:)|(?<=www)\./g;
+
+/** Entities are the safest form, even inside tables. The commonest characters get a backslash, which reads better. */
+function escape(text: string): string {
+  return printable(text).replace(MARKUP, (character) => (/[*_~]/.test(character) ? `\\${character}` : `&#${character.charCodeAt(0)};`));
+}

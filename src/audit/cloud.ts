@@ -1,7 +1,7 @@
 import type { Cloud } from '../model/check';
-import { groupBy, unique } from '../model/collections';
+import { groupBy, memoize, unique } from '../model/collections';
 import type { KubeObject } from '../model/object';
-import type { Cluster } from '../model/resolution';
+import type { Cluster, Reading } from '../model/resolution';
 
 const SIGNS: readonly (readonly [Cloud, RegExp])[] = [
   ['gke', /^gce(:|$|-internal)|^gke-l7-|(^|\.)cloud\.google\.com(\/|$)|^networking\.gke\.io|^kubernetes\.io\/ingress\.(global|regional)-static-ip|^ingress\.gcp\./],
@@ -10,19 +10,20 @@ const SIGNS: readonly (readonly [Cloud, RegExp])[] = [
 ];
 
 /**
- * Tells the cloud of an object that does not show its own: the one that the caller named, or else that of the Nodes,
- * or else the only one that other objects of the same file or chart point to.
+ * An object is on the clouds that its own annotations and class point to. If they point to none, it is on the one that
+ * the caller named, or else that of the Nodes, or else the only one that the rest of its file or chart points to.
  */
-export function cloudFinder({ objects, platform }: Cluster): (object: KubeObject) => Cloud | undefined {
+export function cloudFinder({ objects, platform }: Cluster): Reading['isOn'] {
   const known = platform ?? onlyCloud(objects.ofKind('', 'Node').map((node) => node.spec.get('providerID').text ?? ''));
-  if (known) return () => known;
-  let byScope: Map<string, KubeObject[]> | undefined;
-  const found = new Map<string, Cloud | undefined>();
-  return ({ manifest: { scope } }) => {
-    byScope ??= groupBy(objects.all, (object) => object.manifest.scope);
-    if (!found.has(scope)) found.set(scope, onlyCloud(byScope.get(scope)?.flatMap(signsOf) ?? []));
-    return found.get(scope);
-  };
+  const byScope = groupBy(objects.all, (object) => object.manifest.scope);
+  const cloudOfScope = memoize((members: KubeObject[]) => onlyCloud(members.flatMap(signsOf)));
+  const cloudsOf = memoize((object: KubeObject) => {
+    const own = cloudsIn(signsOf(object));
+    if (own.length === 0) return [known ?? cloudOfScope(byScope.get(object.manifest.scope) ?? [])];
+    // A chart for every cloud may carry the annotations of each.
+    return known && own.includes(known) ? [known] : own;
+  });
+  return (object, cloud) => cloudsOf(object).includes(cloud);
 }
 
 function signsOf({ kind, group, spec, annotations }: KubeObject): string[] {
@@ -31,8 +32,11 @@ function signsOf({ kind, group, spec, annotations }: KubeObject): string[] {
   return [...annotations.keys(), ...classes.flatMap((field) => field.text ?? [])];
 }
 
-function onlyCloud(texts: readonly string[]): Cloud | undefined {
-  const distinct = unique(texts);
-  const clouds = SIGNS.filter(([, pattern]) => distinct.some((text) => pattern.test(text)));
-  return clouds.length === 1 ? clouds[0][0] : undefined;
+function cloudsIn(signs: readonly string[]): Cloud[] {
+  return SIGNS.filter(([, pattern]) => signs.some((sign) => pattern.test(sign))).map(([cloud]) => cloud);
+}
+
+function onlyCloud(signs: readonly string[]): Cloud | undefined {
+  const clouds = cloudsIn(unique(signs));
+  return clouds.length === 1 ? clouds[0] : undefined;
 }

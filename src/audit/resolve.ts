@@ -7,6 +7,13 @@ import { ObjectIndex } from '../model/object-index';
 import type { Reading, Resolution } from '../model/resolution';
 import type { Service } from '../model/service';
 import type { Workload } from '../model/workload';
+import { readAlbs } from '../platforms/aws/alb';
+import { readAwsGateways } from '../platforms/aws/gateway';
+import { readAwsServices } from '../platforms/aws/nlb';
+import { readAzureServices } from '../platforms/azure/load-balancer';
+import { readGkeGateways } from '../platforms/gke/gateway';
+import { readGkeIngresses } from '../platforms/gke/ingress';
+import { readGkeLoadBalancers } from '../platforms/gke/load-balancer';
 import { readCluster } from '../platforms/kubernetes/cluster';
 import { endpointsOf } from '../platforms/kubernetes/services';
 
@@ -17,13 +24,13 @@ export interface ResolveOptions {
   readonly namespace?: string;
 }
 
-const READERS: readonly ((reading: Reading) => void)[] = [];
+const READERS: readonly ((reading: Reading) => void)[] = [readGkeIngresses, readGkeGateways, readGkeLoadBalancers, readAwsServices, readAlbs, readAwsGateways, readAzureServices];
 
 /** Works out who checks each workload and what each checker really sends: the values that the rules judge. */
 export function resolve(manifests: readonly Manifest[], options: ResolveOptions = {}): Resolution {
   const objects = new ObjectIndex(manifests, options.namespace, ({ apiVersion, kind }) => mayMatter(apiVersion, kind));
   const cluster = readCluster(objects, options.platform);
-  const reading: Reading = { cluster, cloudAround: cloudFinder(cluster), checks: [], refused: [], ignored: [] };
+  const reading: Reading = { cluster, isOn: cloudFinder(cluster), checks: [], refused: [], ignored: [] };
   for (const read of READERS) read(reading);
 
   const { checks, refused, ignored } = reading;

@@ -22,8 +22,8 @@ export interface Cluster {
 /** What a platform's reader works on and adds to. */
 export interface Reading {
   readonly cluster: Cluster;
-  /** The cloud of an object that does not show its own. */
-  readonly cloudAround: (object: KubeObject) => Cloud | undefined;
+  /** Whether a Service or Ingress is meant for a cloud, by its own annotations or else by its surroundings. */
+  readonly isOn: (object: KubeObject, cloud: Cloud) => boolean;
   readonly checks: BalancerCheck[];
   /** Values that the platform refuses. */
   readonly refused: Report[];

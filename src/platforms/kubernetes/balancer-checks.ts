@@ -1,6 +1,6 @@
 import { SOURCE_RANGES_ANNOTATION } from './keys';
 import { KUBE_PROXY_HEALTH } from './limits';
-import type { Balancer, BalancerCheck, Firewall, Probe, Request, Route, Source, Timing } from '../../model/check';
+import type { Balancer, Firewall, Probe, Request, Route, Source, Timing } from '../../model/check';
 import { groupBy, memoize } from '../../model/collections';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/object';

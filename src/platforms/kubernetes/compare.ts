@@ -6,7 +6,7 @@ import { parseJson } from '../../model/parse';
 import type { Service } from '../../model/service';
 import { containerOn, readinessProbes, showsPort, type Workload } from '../../model/workload';
 
-export type Difference = 'protocol' | 'port' | 'path' | 'service' | 'host';
+export type Difference = 'protocol' | 'port' | 'path' | 'service' | 'host' | 'headers';
 
 export interface Comparison {
   /**
@@ -60,7 +60,11 @@ export function differencesFromProbe(check: BalancerCheck, probe: Probe): Differ
   if (!wanted) return ['protocol'];
   if (isIngressNginxHealth(check, wanted)) return [];
   const found = differences(check, wanted);
-  return isHttp(check.protocol.value) && probe.hostHeader && probe.hostHeader.value !== check.hostHeader?.value ? [...found, 'host'] : found;
+  if (!isHttp(check.protocol.value)) return found;
+  if (probe.hostHeader && probe.hostHeader.value !== check.hostHeader?.value) found.push('host');
+  // Without these, a server answers 401 or redirects to HTTPS. No balancer sends them.
+  if (probe.headers.some(({ name }) => /^(authorization|x-forwarded-proto|x-api-key)$/i.test(name))) found.push('headers');
+  return found;
 }
 
 function differences({ protocol: { value: protocol }, tls, podPort, path, grpcService }: BalancerCheck, wanted: WantedCheck): Difference[] {

@@ -1,0 +1,117 @@
+import type { Timing, TimingLimits } from './check';
+import type { Field } from './field';
+import type { KubeObject } from './object';
+import { parseInteger } from './parse';
+import { type Range, within } from './range';
+import type { Reading } from './resolution';
+import { at, type Place, type Report } from './rule';
+import { byDefault, type Setting, written } from './setting';
+import { closest, listOf, show } from './words';
+
+export interface Stance {
+  /** Who does the refusing or ignoring, such as `the ALB`. */
+  readonly who: string;
+  /** Why the objections may not apply. It lowers them to warnings. */
+  readonly doubt?: string;
+  /** Services whose checks cannot be judged while the objection stands. */
+  readonly upsets?: readonly KubeObject[];
+}
+
+/** Reads a platform's settings, and records those that the platform would refuse or ignore. */
+export class Critic {
+  constructor(private readonly reading: Pick<Reading, 'refused' | 'ignored'>, private readonly stance: Stance) {}
+
+  /** One whose objections are warnings, because of `doubt`. */
+  doubting(doubt: string | undefined): Critic {
+    return new Critic(this.reading, { ...this.stance, doubt: doubt ?? this.stance.doubt });
+  }
+
+  /** One whose objections explain whatever else looks wrong with the checks of these Services. */
+  upsetting(...upsets: KubeObject[]): Critic {
+    return new Critic(this.reading, { ...this.stance, upsets });
+  }
+
+  /** `why` follows "X is VALUE, but". */
+  refuse(field: Field, why: string, fix: string, other?: Place): void {
+    const message = `${field.name} on ${field.object.title} is ${show(field)}, but ${why}.`;
+    this.reading.refused.push(this.report(message, fix, at(field, 'refused'), other));
+  }
+
+  /** `why` follows "X has no effect:". */
+  ignore(field: Field, why: string, fix: string, other?: Place): void {
+    this.reading.ignored.push(this.report(`${field.name} on ${field.object.title} has no effect: ${why}.`, fix, at(field, 'ignored'), other));
+  }
+
+  /** A number within a range, or `fallback` if there is none. */
+  number(field: Field, range: Range, fallback: number): Setting<number> {
+    if (!field.isSet) return byDefault(fallback, field);
+    const value = field.parent?.name === 'annotations' ? parseInteger(field.scalar) : field.integer;
+    if (value === undefined) {
+      this.refuse(field, `${this.stance.who} takes only a whole number there`, `Write ${field.name} as a whole number, with no unit.`);
+      return byDefault(fallback, field);
+    }
+    if (!within(value, range)) this.refuse(field, `${this.stance.who} takes only ${describeRange(range)}`, `Set ${field.name} to ${describeRange(range)}.`);
+    return written(value, field);
+  }
+
+  /** One of a few words, or `undefined` if there is none. */
+  oneOf<T extends string>(field: Field, allowed: readonly T[], anyCase = false): Setting<T> | undefined {
+    if (!field.isSet) return undefined;
+    const alike = allowed.find((word) => word.toLowerCase() === field.scalar?.toLowerCase());
+    if (alike === undefined || (!anyCase && alike !== field.scalar)) {
+      const choices = listOf(allowed, 'or');
+      this.refuse(field, `${this.stance.who} takes only ${choices}${alike ? ', in exactly that case' : ''}`, `Set ${field.name} to ${alike ?? choices}.`);
+    }
+    return alike && written(alike, field);
+  }
+
+  /** Lays the written timings over the ones beneath, and judges the result as the platform will see it. */
+  timing(fields: Readonly<Partial<Record<keyof Timing, Field>>>, beneath: Readonly<Record<keyof Timing, number | Setting<number>>>, limits: TimingLimits, home: Field): Timing {
+    const objections = this.reading.refused.length;
+    const read = (name: keyof Timing): Setting<number> => {
+      const [field = home, base] = [fields[name], beneath[name]];
+      const fallback = typeof base === 'number' ? byDefault(base, field) : base;
+      if (fields[name]?.isSet) return this.number(field, limits[name], fallback.value);
+      if (!fallback.isDefault && !within(fallback.value, limits[name])) {
+        const why = `it gives ${this.stance.who} a value of ${fallback.value}, and that must be ${describeRange(limits[name])}`;
+        this.refuse(fallback.field, why, `Lower ${fallback.field.name}.`);
+      }
+      return fallback;
+    };
+    const timing = { interval: read('interval'), timeout: read('timeout'), healthyThreshold: read('healthyThreshold'), unhealthyThreshold: read('unhealthyThreshold') };
+    if (this.reading.refused.length === objections) this.compareTimeout(timing, limits);
+    return timing;
+  }
+
+  /** Objects to the keys of a map that its schema does not have. `meanings` maps likely mistakes to the real keys. */
+  knownKeys(map: Field, known: readonly string[], meanings: Readonly<Record<string, string>> = {}): void {
+    for (const key of map.keys().filter((name) => !known.includes(name))) {
+      const meant = Object.hasOwn(meanings, key) ? meanings[key] : closest(key, known);
+      const fix = meant ? `Rename ${key} to ${meant}.` : `Remove ${key}. The fields are ${listOf(known)}.`;
+      this.ignore(map.get(key), `${map.name} has no such field, so the API server drops it or refuses the object`, fix);
+    }
+  }
+
+  private compareTimeout({ interval, timeout }: Timing, { timeoutMayEqualInterval }: TimingLimits): void {
+    if (timeout.value < interval.value || (timeoutMayEqualInterval && timeout.value === interval.value)) return;
+    const bound = timeoutMayEqualInterval ? 'at most' : 'below';
+    const [first, second] = timeout.isDefault ? [interval, timeout] : [timeout, interval];
+    const label = (setting: Setting<number>) => `${setting === timeout ? 'timeout' : 'interval'} of ${setting.value} s${setting.isDefault ? ', by default' : ''}`;
+    this.reading.refused.push(this.report(
+      `The health check that ${first.field.object.title} gives ${this.stance.who} has a timeout of ${timeout.value} s and an interval of ${interval.value} s. `
+        + `The timeout must be ${bound} the interval, so the cloud refuses the check and the balancer is not created or updated.`,
+      `Set ${timeout.field.name} and ${interval.field.name} so that the first is ${bound} the second.`,
+      at(first.field, label(first)),
+      at(second.field, label(second)),
+    ));
+  }
+
+  private report(message: string, fix: string, place: Place, other: Place | undefined): Report {
+    const { doubt, upsets } = this.stance;
+    return { severity: doubt ? 'warning' : 'error', message: doubt ? `${message} This assumes that ${doubt}.` : message, fix, places: [place, other], upsets };
+  }
+}
+
+function describeRange({ min, max }: Range): string {
+  return max === Infinity ? `${min} or more` : `${min} to ${max}`;
+}

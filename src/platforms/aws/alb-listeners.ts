@@ -1,0 +1,53 @@
+import type { AlbClass } from './alb';
+import { ALB_ANNOTATION, SCHEME } from './keys';
+import { GROUP_ORDER_LIMITS, MAX_GROUP_NAME_LENGTH } from './limits';
+import type { Critic } from '../../model/critic';
+import { isRecord } from '../../model/field';
+import type { KubeObject } from '../../model/object';
+import { parseInteger, parseJson } from '../../model/parse';
+import { at } from '../../model/rule';
+import type { LinkedBackend } from '../kubernetes/fronts';
+import { INGRESS_CLASS_ANNOTATION } from '../kubernetes/keys';
+
+/** Judges the settings of an Ingress that keep its ALB's listeners from being made. */
+export function judgeListeners(ingress: KubeObject, backends: readonly LinkedBackend[], albClass: AlbClass, critic: Critic): void {
+  const annotation = (name: keyof typeof ALB_ANNOTATION) => ingress.annotation(ALB_ANNOTATION[name]);
+  const [listenPorts, redirect, group] = [annotation('listenPorts'), annotation('sslRedirect'), annotation('groupName')];
+  critic.oneOf(annotation('scheme'), Object.values(SCHEME));
+  critic.number(annotation('groupOrder'), GROUP_ORDER_LIMITS, 0);
+  if ((group.text?.length ?? 0) > MAX_GROUP_NAME_LENGTH) critic.refuse(group, `a group's name has at most ${MAX_GROUP_NAME_LENGTH} characters`, 'Shorten it.');
+  if (albClass.isAutoMode) {
+    if (group.isSet) critic.doubting("Auto Mode's documentation is right").ignore(group, 'Auto Mode does not support it', 'Set group.name in the IngressClassParams.');
+    const className = ingress.annotation(INGRESS_CLASS_ANNOTATION);
+    if (className.isSet && !ingress.spec.get('ingressClassName').isSet) critic.ignore(className, 'Auto Mode does not support it', 'Use spec.ingressClassName.');
+  }
+
+  const securePorts = listenPorts.isSet ? httpsPorts(listenPorts.text) : annotation('certificateArn').isSet ? [443] : [];
+  if (!securePorts) {
+    critic.refuse(listenPorts, 'it must be a JSON list of HTTP and HTTPS ports', 'Write it as \'[{"HTTP": 80}, {"HTTPS": 443}]\'.');
+    return;
+  }
+  // Another Ingress of the group, or a certificate in the class's parameters, can bring the HTTPS listener.
+  if (albClass.parameters) return;
+  const listeners = at(listenPorts, listenPorts.isSet ? 'the listeners' : 'HTTP 80 by default');
+  const alone = listenPorts.isSet ? critic : critic.doubting('the IngressClass brings no certificate');
+  if (redirect.isSet && !group.isSet && !securePorts.includes(parseInteger(redirect.scalar) ?? NaN)) {
+    alone.refuse(redirect, 'the ALB has no HTTPS listener on that port', `Add {"HTTPS": ${redirect.scalar}} to ${listenPorts.name}.`, listeners);
+  }
+  if (securePorts.length > 0) return;
+  for (const { service } of backends) {
+    const version = [service.object, ingress].map((object) => object.annotation(ALB_ANNOTATION.backendProtocolVersion)).find((field) => field.isSet);
+    if (version?.text === 'GRPC' || version?.text === 'HTTP2') {
+      alone.refuse(version, `AWS allows that only behind an HTTPS listener, and ${ingress.title} has none`, `Set ${listenPorts.name}: '[{"HTTPS": 443}]' on ${ingress.title}.`, listeners);
+    }
+  }
+}
+
+/** `undefined` if the annotation cannot be read. */
+function httpsPorts(text: string | undefined): number[] | undefined {
+  const list = parseJson(text);
+  if (!Array.isArray(list) || list.length === 0 || !list.every(isRecord)) return undefined;
+  const entries = list.flatMap((listener) => Object.entries(listener));
+  if (!entries.every(([protocol, port]) => (protocol === 'HTTP' || protocol === 'HTTPS') && typeof port === 'number')) return undefined;
+  return entries.filter(([protocol]) => protocol === 'HTTPS').map(([, port]) => Number(port));
+}

@@ -1,0 +1,127 @@
+import { adviseIn } from './advice';
+import { judgeListeners } from './alb-listeners';
+import { ALB_ANNOTATION, ALB_INGRESS_CLASS, ALB_PREFIX, GRPC_DEFAULT_CHECK, GRPC_HEALTH_CHECK, INGRESS_CONTROLLER, SCHEME } from './keys';
+import { CHECK_LIMITS, SUCCESS_CODE_LIMITS } from './limits';
+import { BALANCER_SUBNETS, drainingOf, firewallOf, judgeAttributes, readAttributes, readCheckPort, readCodes, readPath } from './target-group';
+import type { Balancer, TimingLimits } from '../../model/check';
+import { Critic } from '../../model/critic';
+import type { Field } from '../../model/field';
+import type { KubeObject } from '../../model/object';
+import type { ObjectIndex } from '../../model/object-index';
+import type { Reading } from '../../model/resolution';
+import { byDefault, written } from '../../model/setting';
+import { addChecks } from '../kubernetes/balancer-checks';
+import { ingressClassOf, type LinkedBackend, linkedBackends } from '../kubernetes/fronts';
+
+export const ALB: Balancer = {
+  id: 'aws-alb',
+  title: 'AWS ALB',
+  platform: 'aws',
+  userAgent: 'ELB-HealthChecker/2.0',
+  layer: 7,
+  failsOpen: true,
+  runs: ['HTTP', 'HTTPS', 'GRPC'],
+  advise: (wanted, check) => adviseIn({
+    ...ALB_ANNOTATION,
+    grpcCodes: `${ALB_ANNOTATION.successCodes}: "${GRPC_HEALTH_CHECK.code}" with ${ALB_ANNOTATION.backendProtocolVersion}: GRPC`,
+    ipTargets: `${ALB_ANNOTATION.targetType}: ip`,
+  }, `On Service ${check.service.name}`, wanted, check),
+};
+
+export const ALB_LIMITS: TimingLimits = { ...CHECK_LIMITS, timeoutMayEqualInterval: false };
+
+export interface AlbClass {
+  readonly isAutoMode: boolean;
+  /** The IngressClassParams, if they are in the input. */
+  readonly parameters: KubeObject | undefined;
+  readonly assumption?: string;
+}
+
+export function readAlbs(reading: Reading): void {
+  const { objects, ingresses } = reading.cluster;
+  for (const ingress of ingresses) {
+    const albClass = albClassOf(ingress.object, objects);
+    if (!albClass) continue;
+    const critic = new Critic(reading, { who: 'an ALB', doubt: albClass.assumption });
+    const backends = linkedBackends(ingress);
+    judgeListeners(ingress.object, backends, albClass, critic);
+    for (const backend of backends) readBackend(backend, albClass, reading, critic);
+    // The Services live elsewhere, and might override what the Ingress says.
+    if (backends.length === 0) readTiming((name) => ingress.object.annotation(ALB_ANNOTATION[name]), critic.doubting('no Service overrides it'));
+  }
+}
+
+/** `undefined` for an Ingress that makes no ALB. */
+export function albClassOf(ingress: KubeObject, objects: ObjectIndex): AlbClass | undefined {
+  const { name, object, controller } = ingressClassOf(ingress, objects);
+  if (object) {
+    if (controller !== INGRESS_CONTROLLER.controller && controller !== INGRESS_CONTROLLER.autoMode) return undefined;
+    const reference = object.spec.get('parameters');
+    const parameters = objects.find(object, reference.get('apiGroup').text ?? '', 'IngressClassParams', reference.get('name').text, '');
+    return { isAutoMode: controller === INGRESS_CONTROLLER.autoMode, parameters };
+  }
+  const unknown = { isAutoMode: false, parameters: undefined };
+  // Alibaba Cloud's controller has the same class name and annotation prefix.
+  if (ingress.annotation(`${ALB_PREFIX}healthcheck-enabled`).isSet) return undefined;
+  if (name === ALB_INGRESS_CLASS) return unknown;
+  const annotated = ingress.annotations.keys().some((key) => key.startsWith(ALB_PREFIX));
+  return annotated && !isOtherController(name) ? { ...unknown, assumption: `the ${name ? `IngressClass ${name}` : 'default IngressClass'} makes ALBs` } : undefined;
+}
+
+export function isOtherController(className: string | undefined): boolean {
+  return /nginx|traefik|haproxy|kong|contour|istio|cilium|^gce|azure/.test(className ?? '');
+}
+
+type Annotation = (name: keyof typeof ALB_ANNOTATION) => Field;
+
+function readBackend({ front, field, service, port }: LinkedBackend, albClass: AlbClass, reading: Reading, critic: Critic): void {
+  // The Service's annotation beats the Ingress's, key by key. The Service is also where a missing one belongs.
+  const annotation: Annotation = (name) => {
+    const [own, shared] = [service.object.annotation(ALB_ANNOTATION[name]), front.annotation(ALB_ANNOTATION[name])];
+    return own.isSet || !shared.isSet ? own : shared;
+  };
+  const requestCritic = critic.upsetting(service.object);
+  const statedTargets = albClass.parameters?.spec.get('targetType').text ?? requestCritic.oneOf(annotation('targetType'), ['instance', 'ip'])?.value;
+  const dials = (statedTargets ?? (albClass.isAutoMode ? 'ip' : 'instance')) === 'ip' ? 'pod' : 'node';
+  const target = { service, port, dials } as const;
+
+  const backendProtocol = requestCritic.oneOf(annotation('backendProtocol'), ['HTTP', 'HTTPS']);
+  const scheme = requestCritic.oneOf(annotation('protocol'), ['HTTP', 'HTTPS']) ?? backendProtocol ?? byDefault('HTTP' as const, annotation('protocol'));
+  const version = requestCritic.oneOf(annotation('backendProtocolVersion'), ['HTTP1', 'HTTP2', 'GRPC']);
+  const isGrpc = version?.value === 'GRPC';
+  const attributes = readAttributes([annotation('targetGroupAttributes')], critic);
+  judgeAttributes(attributes, 7, target, critic);
+
+  addChecks(reading, {
+    checker: ALB,
+    front,
+    frontField: field,
+    service,
+    servicePort: port,
+    dials,
+    aim: readCheckPort(annotation('port'), port, target, requestCritic),
+    request: {
+      protocol: version && version.value !== 'HTTP1' ? written(version.value, version.field) : scheme,
+      tls: scheme.value === 'HTTPS',
+      path: readPath(annotation('path'), isGrpc ? GRPC_DEFAULT_CHECK.path : '/', requestCritic),
+      statuses: readCodes(annotation('successCodes'), isGrpc ? GRPC_DEFAULT_CHECK.code : '200', SUCCESS_CODE_LIMITS[isGrpc ? 'grpc' : 'alb'], requestCritic),
+    },
+    timing: readTiming(annotation, critic),
+    isInternal: (albClass.parameters?.spec.get('scheme').text ?? front.annotation(ALB_ANNOTATION.scheme).text) !== SCHEME.internetFacing,
+    source: BALANCER_SUBNETS,
+    trafficSource: BALANCER_SUBNETS,
+    firewall: firewallOf(front.annotation(ALB_ANNOTATION.securityGroups), front.annotation(ALB_ANNOTATION.manageBackendRules)),
+    draining: drainingOf(attributes, annotation('targetGroupAttributes')),
+    assumption: albClass.assumption ?? (statedTargets || albClass.isAutoMode ? undefined : 'the default target type is instance'),
+  });
+}
+
+function readTiming(annotation: Annotation, critic: Critic) {
+  const fields = {
+    interval: annotation('interval'),
+    timeout: annotation('timeout'),
+    healthyThreshold: annotation('healthyThreshold'),
+    unhealthyThreshold: annotation('unhealthyThreshold'),
+  };
+  return critic.timing(fields, { interval: 15, timeout: 5, healthyThreshold: 2, unhealthyThreshold: 2 }, ALB_LIMITS, fields.interval);
+}

@@ -32,7 +32,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   depsUpgrade: false,
   pullRequestTemplate: false,
   githubOptions: { mergify: false, pullRequestLint: false },
-  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples'], commandOptions: { fix: false } },
+  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'scripts'], commandOptions: { fix: false } },
   jestOptions: {
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     passWithNoTests: false,
@@ -47,7 +47,32 @@ project.package.addField('exports', {
   './package.json': './package.json',
   './.jsii': './.jsii',
 });
-project.tasks.addEnvironment('JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION', '1');
+project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
+
+// An install from a git URL has no lib/ until this runs.
+project.package.setScript('prepare', 'projen compile');
+project.npmignore?.addPatterns('/.ci/', '/examples/', '/scripts/', '/cdk8s.yaml', '/.cache/');
+
+new javascript.TypescriptConfig(project, {
+  fileName: 'examples/tsconfig.json',
+  extends: javascript.TypescriptConfigExtends.fromTypescriptConfigs([project.tsconfig!]),
+  compilerOptions: { noEmit: true, rootDir: '..' },
+  include: ['*.ts'],
+});
+new javascript.TypescriptConfig(project, {
+  fileName: 'scripts/tsconfig.json',
+  extends: javascript.TypescriptConfigExtends.fromTypescriptConfigs([project.tsconfig!]),
+  compilerOptions: { noEmit: true, rootDir: '..' },
+  include: ['*.ts'],
+});
+
+// Some tests run the built command. The two suites that need more than Node and npm have tasks of their own.
+const suite = (folder: string) => `jest --ci --runInBand --testMatch '<rootDir>/test/${folder}/*.suite.ts'`;
+project.testTask.prependSpawn(project.compileTask);
+project.addTask('test:cluster', { description: 'Test against a real API server', exec: suite('cluster'), receiveArgs: true });
+project.addTask('test:package', { description: 'Install the tarball and the git URL elsewhere, and use them', exec: suite('package'), receiveArgs: true });
+project.addTask('synth', { description: 'Synthesize the examples into dist/', exec: 'cdk8s synth --no-check-upgrade' });
+project.addTask('bench', { description: 'Measure synthesis and check', exec: 'ts-node -T --project test/tsconfig.json test/benchmark/main.ts', receiveArgs: true });
 
 // Imports run one way: each layer may use only those listed for it.
 const layers: Record<string, string[]> = {
@@ -60,6 +85,7 @@ const layers: Record<string, string[]> = {
   balancers: ['constructs', 'spec', 'platforms', 'model'],
 };
 project.eslint?.addRules({
+  'import/no-extraneous-dependencies': ['error', { devDependencies: ['test/**', 'examples/**', 'scripts/**', '.projenrc.ts'], optionalDependencies: false }],
   'import/no-restricted-paths': ['error', {
     zones: Object.entries(layers).map(([layer, uses]) => ({
       target: `./src/${layer}`,
@@ -69,6 +95,7 @@ project.eslint?.addRules({
   }],
   // Files read from the top down: the exported function first, its helpers after it.
   '@typescript-eslint/member-ordering': 'off',
+  '@stylistic/max-len': ['error', { code: 160, ignoreUrls: true, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreComments: true, ignoreRegExpLiterals: true }],
 });
 project.eslint?.addOverride({ files: ['src/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'error' } });
 project.eslint?.addOverride({

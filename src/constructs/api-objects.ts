@@ -1,0 +1,50 @@
+import { ApiObject } from 'cdk8s';
+import { Construct, IConstruct } from 'constructs';
+import { ConstructError } from './rendering/blame';
+import { show } from '../spec/input';
+
+/** Finds objects that were made elsewhere. */
+export class ApiObjects {
+  /**
+   * The one object of a kind and name in a `Helm` chart, an `Include` or any other scope.
+   *
+   * @param namespace needed only where objects in several namespaces have that name
+   */
+  public static find(scope: IConstruct, kind: string, name: string, namespace?: string): ApiObject {
+    const all = objectsIn(scope);
+    const ofKind = all.filter((object) => object.kind === kind);
+    const found = ofKind.filter((object) => object.name === name && (namespace === undefined || object.metadata.namespace === namespace));
+    if (found.length === 1) return found[0];
+    throw new ConstructError(scope, found.length > 1
+      ? `more than one ${kind} is named ${show(name)}: give the namespace of one of ${list(found)}`
+      : `there is no ${kind} named ${show(name)}${namespace ? ` in ${show(namespace)}` : ''}: there is ${list(ofKind.length > 0 ? ofKind : all)}`);
+  }
+
+  private constructor() {}
+}
+
+/** The `ApiObject` that a construct is or stands for, which must be of one of the given kinds. */
+export function objectOf(prop: string, construct: IConstruct, kinds: readonly string[]): ApiObject {
+  const expected = `a ${kinds.join(' or ')}`;
+  if (!Construct.isConstruct(construct)) throw new Error(`${prop} is not a construct: give ${expected}`);
+  let current: IConstruct | undefined = construct;
+  while (current && !isApiObject(current)) current = current.node.defaultChild;
+  if (!current) {
+    throw new Error(`${prop} is ${construct.node.path}, which is not one object: pick ${expected} with ApiObjects.find (it holds ${list(objectsIn(construct))})`);
+  }
+  if (!kinds.includes(current.kind)) throw new Error(`${prop} is the ${current.kind} ${show(current.name)}: give ${expected}`);
+  return current;
+}
+
+export function isApiObject(construct: IConstruct): construct is ApiObject {
+  return ApiObject.isApiObject(construct);
+}
+
+export function objectsIn(scope: IConstruct): ApiObject[] {
+  return scope.node.findAll().filter(isApiObject);
+}
+
+function list(objects: readonly ApiObject[]): string {
+  const names = objects.map(({ kind, name, metadata }) => `${kind} ${show(name)}${metadata.namespace ? ` in ${show(metadata.namespace)}` : ''}`);
+  return names.join(', ') || 'no object';
+}

@@ -1,0 +1,97 @@
+import { Construct } from 'constructs';
+import { Guard } from './guard';
+import type { HealthFinding, Severity } from './health-finding';
+import { audit, AuditOptions } from '../../audit/audit';
+import { FailOn } from '../../audit/fail-on';
+import { RULES } from '../../audit/rules';
+import type { Cloud } from '../../model/check';
+import type { Manifest } from '../../model/manifest';
+import { pathText } from '../../model/path-text';
+import { closest } from '../../model/words';
+import { invalid, oneOf, onlyProps, show } from '../../spec/input';
+import { blame } from '../rendering/blame';
+import { isJson, stringAt } from '../rendering/json';
+
+const PLATFORMS: readonly Cloud[] = ['gke', 'aws', 'azure'];
+
+/** What an audit looks for. */
+export interface HealthAuditOptions {
+  /**
+   * The names of rules whose findings are left out. For one object, annotate it `ignore.cdk8s-health/<rule>: <reason>` instead.
+   *
+   * @default - every rule applies
+   */
+  readonly ignore?: string[];
+
+  /**
+   * The cloud of objects that do not show theirs: `gke`, `aws` or `azure`.
+   *
+   * @default - told from the objects
+   */
+  readonly platform?: string;
+}
+
+/** Props of `HealthAudit`. */
+export interface HealthAuditProps extends HealthAuditOptions {
+  /**
+   * The least severe finding that fails a synthesis. Other errors and warnings are printed.
+   *
+   * @default FailOn.ERROR
+   */
+  readonly failOn?: FailOn;
+}
+
+/** Widens the guard from this library's objects to every object in the app, and sets how strict it is. */
+export class HealthAudit extends Construct {
+  /**
+   * The findings in some rendered objects, notes included, such as those that `Testing.synth(chart)` returns.
+   *
+   * @param objects plain Kubernetes objects, or `List`s of them
+   */
+  public static check(objects: unknown[], options: HealthAuditOptions = {}): HealthFinding[] {
+    onlyProps('options', options, ['ignore', 'platform']);
+    return audit(manifests('objects', objects), auditOptions(options)).findings.map(({ rule, severity, message, fix, fingerprint, locations }) => ({
+      rule,
+      severity: severity as Severity,
+      message,
+      fix,
+      fingerprint,
+      locations: locations.map(({ kind, name, namespace, path }) => ({ kind, name, namespace, path: pathText(path) })),
+    }));
+  }
+
+  /** @param scope the app, or any construct in it */
+  constructor(scope: Construct, props: HealthAuditProps = {}) {
+    super(scope, 'HealthAudit');
+    blame(this, () => {
+      onlyProps('props', props, ['failOn', 'ignore', 'platform']);
+      const failOn = oneOf('failOn', props.failOn, Object.values(FailOn)) ?? FailOn.ERROR;
+      Guard.of(this).widen({ construct: this, failOn, ...auditOptions(props) });
+    });
+  }
+}
+
+function auditOptions({ ignore = [], platform }: HealthAuditOptions): AuditOptions {
+  const names = RULES.map(({ name }) => name);
+  const unknown = ignore.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const meant = closest(unknown, names, 3);
+    throw invalid('a rule in ignore', unknown, meant ? `did you mean ${show(meant)}?` : 'use a name that `cdk8s-health rules` lists');
+  }
+  return { ignore, platform: oneOf('platform', platform as Cloud | undefined, PLATFORMS) };
+}
+
+function manifests(prop: string, objects: unknown): Manifest[] {
+  if (!Array.isArray(objects)) throw new Error(`${prop} is not a list: give rendered objects, such as Testing.synth(chart)`);
+  return objects.flatMap((data: unknown, index) => {
+    if (data === null || data === undefined) return [];
+    const kind = stringAt(data, 'kind');
+    if (!isJson(data) || !kind || Construct.isConstruct(data)) {
+      throw new Error(`${prop}[${index}] is not a rendered Kubernetes object: give plain objects, such as Testing.synth(chart)`);
+    }
+    if (!kind.endsWith('List') || !Array.isArray(data.items)) return [{ data, scope: '' }];
+    // The API server leaves the type off the items of a typed list.
+    const type = { apiVersion: data.apiVersion, kind: kind.slice(0, -'List'.length) };
+    return manifests(`${prop}[${index}].items`, data.items.map((item) => ({ ...type, ...item })));
+  });
+}

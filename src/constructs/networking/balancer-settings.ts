@@ -1,0 +1,157 @@
+/** A sender whose addresses only the user knows. `allowBalancerTraffic` has an option for each. */
+export enum Peer {
+  /** The balancer's own subnets, or Google's proxy-only subnet. */
+  BALANCER_SUBNETS = 'balancerCidrs',
+  /** The cluster's nodes. */
+  NODES = 'nodeCidrs',
+  /** The clients, whose addresses the balancer preserves. */
+  CLIENTS = 'clientCidrs',
+  /** The pods of a controller in the cluster. */
+  CONTROLLER = 'controller',
+}
+
+/** Connections that reach the pods because of a balancer, and that a NetworkPolicy must admit. */
+export interface Flow {
+  /** The port on the pod. */
+  readonly port: number;
+  /**
+   * `TCP` or `UDP`.
+   *
+   * @default "TCP"
+   */
+  readonly protocol?: string;
+  /**
+   * Where they come from, if that is known.
+   *
+   * @default - they come from `peer`
+   */
+  readonly cidrs?: string[];
+  /**
+   * Who sends them.
+   *
+   * @default - they come from `cidrs`
+   */
+  readonly peer?: Peer;
+}
+
+/** The annotations that a balancer wants on an object. */
+export interface AnnotationSettings {
+  /**
+   * The annotations to write. A value that is no string is written as JSON, after merging it with those of other ports and Ingresses.
+   *
+   * @default - none
+   */
+  readonly annotations?: { [key: string]: unknown };
+  /**
+   * Annotations that nobody else may write, each with the reason why.
+   *
+   * @default - only those in `annotations`
+   */
+  readonly reservedAnnotations?: { [key: string]: string };
+}
+
+/** What any balancer needs of a Service and its pods. */
+export interface BalancerSettings extends AnnotationSettings {
+  /** How long a stopping pod must go on serving. */
+  readonly shutdownDelaySeconds: number;
+  /**
+   * The balancer's checks and traffic, as the pods see them.
+   *
+   * @default - unknown, so `allowBalancerTraffic` fails
+   */
+  readonly flows?: Flow[];
+}
+
+/** What an L4 balancer needs of its Service, whose type is `LoadBalancer`. */
+export interface ServiceSettings extends BalancerSettings {
+  /**
+   * Fields of the Service's `spec`, such as `externalTrafficPolicy`.
+   *
+   * @default - none
+   */
+  readonly spec?: { [field: string]: unknown };
+  /**
+   * A pod port to list on the Service as its health port. The balancer must keep it from becoming a listener.
+   *
+   * @default - no health port is listed
+   */
+  readonly healthTargetPort?: number;
+}
+
+/** What an Ingress's or a route's balancer needs of one backend. */
+export interface BackendSettings extends BalancerSettings {
+  /**
+   * The port's `appProtocol`, in the balancer's spelling.
+   *
+   * @default - as the user wrote it
+   */
+  readonly appProtocol?: string;
+  /**
+   * The `spec` of each object declared in `backendObjects`, by kind.
+   *
+   * @default - none
+   */
+  readonly objectSpecs?: { [kind: string]: unknown };
+}
+
+/** A kind of object that goes with each backend. It is declared early, so that users can reach it before synthesis. */
+export interface BackendObject {
+  /** Its API version. */
+  readonly apiVersion: string;
+  /** Its kind. */
+  readonly kind: string;
+  /**
+   * Whether each port has its own, rather than each Service.
+   *
+   * @default false
+   */
+  readonly perPort?: boolean;
+}
+
+/** An object that goes with an Ingress, and has its name. */
+export interface IngressObject {
+  /** Its API version. */
+  readonly apiVersion: string;
+  /** Its kind. */
+  readonly kind: string;
+  /** Its `spec`. */
+  readonly spec: { [field: string]: unknown };
+}
+
+/** What a balancer needs of an Ingress. */
+export interface IngressSettings extends AnnotationSettings {
+  /**
+   * The `ingressClassName`.
+   *
+   * @default - none is written
+   */
+  readonly className?: string;
+  /**
+   * The Ingress's own companions.
+   *
+   * @default - none
+   */
+  readonly objects?: IngressObject[];
+  /**
+   * The companions of each backend.
+   *
+   * @default - none
+   */
+  readonly backendObjects?: BackendObject[];
+}
+
+/** What a Gateway's controller needs of a route. */
+export interface RouteSettings {
+  /**
+   * Whether the controller takes GRPCRoutes.
+   *
+   * @default false
+   */
+  readonly grpcRoutes?: boolean;
+  /**
+   * The companions of each backend.
+   *
+   * @default - none
+   */
+  readonly backendObjects?: BackendObject[];
+}

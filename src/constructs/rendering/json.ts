@@ -1,0 +1,64 @@
+/** A rendered object, or a part of one. Its fields come from users and charts, so each is checked as it is read. */
+export type Json = Record<string, unknown>;
+
+export function isJson(value: unknown): value is Json {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(root: unknown, ...keys: readonly string[]): unknown {
+  return keys.reduce((value, key) => (isJson(value) ? value[key] : undefined), root) ?? undefined;
+}
+
+export function stringAt(root: unknown, ...keys: readonly string[]): string | undefined {
+  const value = valueAt(root, ...keys);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function numberAt(root: unknown, ...keys: readonly string[]): number | undefined {
+  const value = valueAt(root, ...keys);
+  return typeof value === 'number' ? value : undefined;
+}
+
+export function listAt(root: unknown, ...keys: readonly string[]): Json[] {
+  const value = valueAt(root, ...keys);
+  return Array.isArray(value) ? value.filter(isJson) : [];
+}
+
+/** Labels or annotations. */
+export function stringsAt(root: unknown, ...keys: readonly string[]): Record<string, string> {
+  const value = valueAt(root, ...keys);
+  return isJson(value) ? Object.fromEntries(Object.entries(value).map(([key, text]) => [key, String(text)])) : {};
+}
+
+/** The object at a path, made if it is not there. */
+export function ensure(root: Json, ...keys: readonly string[]): Json {
+  return keys.reduce((parent, key) => {
+    const child = parent[key];
+    return isJson(child) ? child : (parent[key] = {});
+  }, root);
+}
+
+/** A deep copy without undefined fields, which YAML would print as null, or shared parts, which it would print as anchors. */
+export function copy<T>(value: T, sortKeys = false): T {
+  if (Array.isArray(value)) return value.map((item) => copy(item, sortKeys)) as T;
+  if (!isJson(value)) return value;
+  const result: Json = {};
+  for (const key of sortKeys ? Object.keys(value).sort() : Object.keys(value)) {
+    if (value[key] !== undefined) result[key] = copy(value[key], sortKeys);
+  }
+  return result as T;
+}
+
+export function sorted<T>(value: T): T {
+  return copy(value, true);
+}
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return JSON.stringify(sorted(a)) === JSON.stringify(sorted(b));
+}
+
+/** Adds annotations to a rendered object, in cdk8s's order of keys. */
+export function annotate(object: Json, annotations: Readonly<Record<string, string | undefined>>): void {
+  if (Object.values(annotations).every((value) => value === undefined)) return;
+  object.metadata = sorted({ ...ensure(object, 'metadata'), annotations: { ...ensure(object, 'metadata', 'annotations'), ...copy(annotations) } });
+}

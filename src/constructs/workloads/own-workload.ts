@@ -1,0 +1,86 @@
+import { ApiObject } from 'cdk8s';
+import * as kplus from 'cdk8s-plus-27';
+import { applyHostNetworking } from './host-networking';
+import { HealthOptions, OwnSettings, ProbedWorkload } from './probed-workload';
+import { invalid, seconds } from '../../spec/input';
+import { labels } from '../names';
+import { blame } from '../rendering/blame';
+import { derivedObject } from '../rendering/derived-object';
+import { valueAt } from '../rendering/json';
+
+/** Props that `ProbedDeployment`, `ProbedStatefulSet` and `ProbedDaemonSet` add to those of cdk8s-plus. */
+export interface ProbedPodOptions extends HealthOptions {
+  /**
+   * The exact labels that select the pods, and that the pods get. A selector cannot change, so give that of a live workload to take it over.
+   *
+   * @default - a label made from the construct's path
+   */
+  readonly selector?: { [key: string]: string };
+}
+
+/** Props of the workloads that have replicas. */
+export interface ProbedReplicasOptions extends ProbedPodOptions {
+  /**
+   * Whether to write a PodDisruptionBudget. It lets one pod go at a time, and an unready pod at any time, so it cannot block a drain.
+   *
+   * @default - true with several replicas or an autoscaler
+   */
+  readonly podDisruptionBudget?: boolean;
+}
+
+type OwnProps = kplus.WorkloadProps & ProbedPodOptions;
+
+/** The props to give cdk8s-plus, which must not add its own label to an exact selector. */
+export function baseProps<T extends OwnProps>(props: T): T {
+  return props?.selector ? { ...props, select: false } : props;
+}
+
+/** Gives a cdk8s-plus workload of ours its selector and its `ProbedWorkload`. */
+export function attachHealth(workload: kplus.Workload, props: OwnProps, own: Partial<OwnSettings> = {}): ProbedWorkload {
+  return blame(workload, () => {
+    if (props?.health === undefined) throw new Error("health is missing: give at least one check, such as health: { readiness: Check.http('/health') }");
+    if (props.selector) selectExactly(workload, props.selector, props);
+    const { health, container, sidecars } = props;
+    const probed = new ProbedWorkload(workload, 'Health', { workload, health, container, sidecars });
+    probed._own = {
+      ...own,
+      gracePeriod: seconds('terminationGracePeriod', props.terminationGracePeriod, 0),
+      edit: (json, pod) => {
+        applyHostNetworking(json, pod, props.dns?.policy !== undefined);
+        own.edit?.(json, pod);
+      },
+    };
+    return probed;
+  });
+}
+
+const BUDGET_ID = 'PodDisruptionBudget';
+
+export function budgetOf(workload: kplus.Workload): ApiObject | undefined {
+  return workload.node.tryFindChild(BUDGET_ID) as ApiObject | undefined;
+}
+
+/** The budget has the workload's name, so that it updates a live one of that name rather than becoming a second. */
+export function ensureBudget(workload: kplus.Workload & { toProbedWorkload(): ProbedWorkload }): void {
+  if (budgetOf(workload)) return;
+  const metadata = { name: workload.name, namespace: workload.metadata.namespace };
+  derivedObject(workload, BUDGET_ID, { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata }, () => ({
+    spec: {
+      maxUnavailable: 1,
+      selector: valueAt(workload.toProbedWorkload()._original().workload, 'spec', 'selector'),
+      unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    },
+  }));
+}
+
+function selectExactly(workload: kplus.Workload, selector: Record<string, string>, props: OwnProps): void {
+  if (props.select) throw invalid('select', true, 'it would add a label to the exact selector; leave one of the two out');
+  workload.select(kplus.LabelSelector.of({ labels: labels('selector', selector) }));
+  for (const [key, value] of Object.entries(selector)) {
+    const label = workload.podMetadata.getLabel(key);
+    if (label !== undefined && label !== value && key !== kplus.Pod.ADDRESS_LABEL) {
+      throw invalid(`selector.${key}`, value, `podMetadata gives the pods ${key}=${label}; make the two agree`);
+    }
+    workload.podMetadata.addLabel(key, value);
+  }
+}

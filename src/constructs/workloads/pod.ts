@@ -1,0 +1,69 @@
+import { invalid, show, showAll } from '../../spec/input';
+import type { DeclaredPort, PortOwner } from '../../spec/ports';
+import type { StatedHealth } from '../../spec/stated-health';
+import { Json, listAt, numberAt, stringAt, valueAt } from '../rendering/json';
+
+export const POD_SPEC = ['spec', 'template', 'spec'] as const;
+
+export interface PodContainer extends PortOwner {
+  readonly name: string;
+  readonly json: Json;
+  readonly health?: StatedHealth;
+}
+
+/** The containers of a rendered workload that run for the life of the pod, each with its spec if it has one. */
+export interface Pod extends PortOwner {
+  readonly main: PodContainer;
+  readonly containers: readonly PodContainer[];
+}
+
+export interface PodHealth {
+  readonly container?: string;
+  readonly health: StatedHealth;
+  readonly sidecars: ReadonlyMap<string, StatedHealth>;
+}
+
+export function readPod(workload: Json, { container, health, sidecars }: PodHealth): Pod {
+  const spec = valueAt(workload, ...POD_SPEC);
+  const ordinary = listAt(spec, 'containers');
+  const running = [...ordinary, ...listAt(spec, 'initContainers').filter(isNativeSidecar)];
+  const names = running.map(nameOf);
+
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) throw new Error(`two containers are named ${show(repeated)}: give each its own name, and say with container which one health is about`);
+  const require = (prop: string, name: string) => {
+    if (names.includes(name)) return;
+    const isInit = listAt(spec, 'initContainers').some((init) => nameOf(init) === name);
+    throw invalid(prop, name, isInit
+      ? 'that init container can have probes only as a native sidecar; give it restartPolicy: Always'
+      : `the pod has no such container; use one of ${showAll(names)}`);
+  };
+  sidecars.forEach((_, name) => require('a key of sidecars', name));
+  if (container !== undefined) require('container', container);
+
+  const candidates = container !== undefined ? [container] : ordinary.map(nameOf).filter((name) => !sidecars.has(name));
+  if (candidates.length !== 1) throw new Error(`container is missing: say which of ${showAll(names)} health is about, and keep that one out of sidecars`);
+  const [mainName] = candidates;
+  if (sidecars.has(mainName)) throw invalid('container', mainName, 'sidecars has a spec for it too; keep one of the two');
+
+  const containers = running.map((json, index): PodContainer => {
+    const name = names[index];
+    return { name, json, title: `container ${show(name)}`, ports: portsOf(json), health: name === mainName ? health : sidecars.get(name) };
+  });
+  return { title: 'the pod', ports: containers.flatMap(({ ports }) => ports), containers, main: containers[names.indexOf(mainName)] };
+}
+
+export function portsOf(container: Json): DeclaredPort[] {
+  return listAt(container, 'ports').flatMap((port) => {
+    const number = numberAt(port, 'containerPort');
+    return number === undefined ? [] : [{ name: stringAt(port, 'name'), number, protocol: stringAt(port, 'protocol') ?? 'TCP' }];
+  });
+}
+
+export function isNativeSidecar(initContainer: Json): boolean {
+  return initContainer.restartPolicy === 'Always';
+}
+
+function nameOf(container: Json): string {
+  return stringAt(container, 'name') ?? '';
+}

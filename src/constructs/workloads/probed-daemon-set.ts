@@ -1,0 +1,31 @@
+import type { JsonPatch } from 'cdk8s';
+import * as kplus from 'cdk8s-plus-27';
+import type { Construct } from 'constructs';
+import { attachHealth, baseProps, ProbedPodOptions } from './own-workload';
+import type { IProbedWorkload, ProbedWorkload } from './probed-workload';
+
+/** Props of `ProbedDaemonSet`. */
+export interface ProbedDaemonSetProps extends kplus.DaemonSetProps, ProbedPodOptions {}
+
+/**
+ * A cdk8s-plus DaemonSet whose probes and shutdown come from one health spec.
+ *
+ * The inherited `terminationGracePeriod` holds what was passed in, not what is derived.
+ */
+export class ProbedDaemonSet extends kplus.DaemonSet implements IProbedWorkload {
+  private readonly probed: ProbedWorkload;
+
+  constructor(scope: Construct, id: string, props: ProbedDaemonSetProps) {
+    super(scope, id, baseProps(props));
+    this.probed = attachHealth(this, props);
+  }
+
+  public toProbedWorkload(): ProbedWorkload {
+    return this.probed;
+  }
+
+  /** Patches the plain manifest after health is applied. The guard sees the result. */
+  public addJsonPatch(...patches: JsonPatch[]): void {
+    this.probed.addJsonPatch(...patches);
+  }
+}

@@ -1,0 +1,46 @@
+import type { ApiObject, JsonPatch } from 'cdk8s';
+import * as kplus from 'cdk8s-plus-27';
+import type { Construct } from 'constructs';
+import { holdsHostPorts } from './host-networking';
+import { attachHealth, baseProps, budgetOf, ensureBudget, ProbedReplicasOptions } from './own-workload';
+import type { IProbedWorkload, ProbedWorkload } from './probed-workload';
+import { ensure } from '../rendering/json';
+
+/** Props of `ProbedDeployment`. */
+export interface ProbedDeploymentProps extends kplus.DeploymentProps, ProbedReplicasOptions {}
+
+/**
+ * A cdk8s-plus Deployment whose probes and shutdown come from one health spec.
+ *
+ * With host ports and no `strategy`, it stops an old pod before it starts a new one, since the two cannot share a node.
+ * The inherited `terminationGracePeriod`, `progressDeadline` and `strategy` hold what was passed in, not what is derived.
+ */
+export class ProbedDeployment extends kplus.Deployment implements IProbedWorkload {
+  private readonly probed: ProbedWorkload;
+
+  constructor(scope: Construct, id: string, props: ProbedDeploymentProps) {
+    super(scope, id, baseProps(props));
+    this.probed = attachHealth(this, props, {
+      progressDeadline: props?.progressDeadline?.toSeconds(),
+      edit: (deployment, pod) => {
+        if (props.strategy || !holdsHostPorts(deployment, pod)) return;
+        ensure(deployment, 'spec', 'strategy').rollingUpdate = { maxSurge: 0, maxUnavailable: 1 };
+      },
+    });
+    if (props.podDisruptionBudget ?? (props.replicas ?? 2) > 1) ensureBudget(this);
+  }
+
+  /** The PodDisruptionBudget, if there is one. */
+  public get podDisruptionBudget(): ApiObject | undefined {
+    return budgetOf(this);
+  }
+
+  public toProbedWorkload(): ProbedWorkload {
+    return this.probed;
+  }
+
+  /** Patches the plain manifest after health is applied. The guard sees the result. */
+  public addJsonPatch(...patches: JsonPatch[]): void {
+    this.probed.addJsonPatch(...patches);
+  }
+}

@@ -1,0 +1,129 @@
+import { ApiObject, JsonPatch } from 'cdk8s';
+import { Construct, IConstruct } from 'constructs';
+import { applyProbes, chosenEarlyLiveness } from './apply-probes';
+import { applyShutdown } from './apply-shutdown';
+import { dropAutomaticProbes } from './automatic-probe';
+import { Pod, PodHealth, readPod } from './pod';
+import { raiseProgressDeadline } from './progress-deadline';
+import { CHOICE } from '../../model/choices';
+import type { HealthSpec } from '../../spec/health-spec';
+import { requireCheck, StatedHealth, stateHealth, stateSidecar } from '../../spec/stated-health';
+import { objectOf } from '../api-objects';
+import { Guard } from '../guard/guard';
+import { blame } from '../rendering/blame';
+import { annotate, Json, sorted } from '../rendering/json';
+import { Overlay } from '../rendering/overlay';
+
+/** A workload with a health spec, which a `HealthCheckedService` can select. */
+export interface IProbedWorkload {
+  /** The construct that holds the spec. */
+  toProbedWorkload(): ProbedWorkload;
+}
+
+/** The health of a workload's pods. */
+export interface HealthOptions {
+  /** What "healthy" means for the main container. */
+  readonly health: HealthSpec;
+
+  /**
+   * The name of the container that `health` is about.
+   *
+   * @default - the only container that is not in `sidecars`
+   */
+  readonly container?: string;
+
+  /**
+   * The specs of other containers, ordinary or native sidecars, by name.
+   *
+   * @default - other containers keep their probes, and get only the shutdown delay
+   */
+  readonly sidecars?: { [name: string]: HealthSpec };
+}
+
+/** Props of `ProbedWorkload`. */
+export interface ProbedWorkloadProps extends HealthOptions {
+  /** A Deployment, StatefulSet or DaemonSet: one of any cdk8s-plus version, or any `ApiObject`. */
+  readonly workload: IConstruct;
+
+  /**
+   * Whether the spec overrules probes that the workload already has. Probes of a kind that the spec leaves out stay.
+   *
+   * @default false
+   */
+  readonly replaceExisting?: boolean;
+}
+
+/** What only the constructs that make their own workload know. */
+export interface OwnSettings {
+  readonly gracePeriod?: number;
+  readonly progressDeadline?: number;
+  /** Further edits, made before health is applied. */
+  readonly edit: (workload: Json, pod: Pod) => void;
+}
+
+/** Applies a health spec to a workload made elsewhere. Only probes, preStop hooks, the grace period and the rollout deadline change. */
+export class ProbedWorkload extends Construct implements IProbedWorkload {
+  /** The workload that the spec is applied to. */
+  public readonly apiObject: ApiObject;
+
+  /** @internal */
+  public readonly _health: StatedHealth;
+  /** @internal */
+  public _own?: OwnSettings;
+
+  private readonly podHealth: PodHealth;
+  private readonly replaceExisting: boolean;
+  private readonly overlay: Overlay;
+  private readonly delays: (() => number)[] = [];
+
+  constructor(scope: Construct, id: string, props: ProbedWorkloadProps) {
+    super(scope, id);
+    this._health = blame(this, () => requireCheck(stateHealth('health', props.health)));
+    const sidecars = blame(this, () => Object.entries(props.sidecars ?? {}).map(([name, spec]) => [name, stateSidecar(`sidecars.${name}`, spec)] as const));
+    this.podHealth = { container: props.container, health: this._health, sidecars: new Map(sidecars) };
+    this.replaceExisting = props.replaceExisting ?? false;
+    this.apiObject = blame(this, () => objectOf('workload', props.workload, ['Deployment', 'StatefulSet', 'DaemonSet']));
+    this.overlay = Guard.of(this).protect(blame(this, () => new Overlay(this, this.apiObject, (workload) => this.apply(workload))));
+  }
+
+  public toProbedWorkload(): ProbedWorkload {
+    return this;
+  }
+
+  /** Patches the workload's plain manifest after health is applied. The guard sees the result. */
+  public addJsonPatch(...patches: JsonPatch[]): void {
+    this.overlay.addJsonPatch(...patches);
+  }
+
+  /**
+   * The workload before health is applied.
+   *
+   * @internal
+   */
+  public _original(): { readonly workload: Json; readonly pod: Pod } {
+    const workload = this.overlay.original();
+    return { workload, pod: blame(this, () => readPod(workload, this.podHealth)) };
+  }
+
+  /** @internal */
+  public _addDelay(needed: () => number): void {
+    this.delays.push(needed);
+  }
+
+  private apply(workload: Json): void {
+    const pod = readPod(workload, this.podHealth);
+    const { shutdown } = this._health;
+    this._own?.edit(workload, pod);
+
+    dropAutomaticProbes(this.apiObject, workload, pod);
+    for (const container of pod.containers) {
+      if (container.health) applyProbes(container, container.health, this.replaceExisting);
+    }
+    const neededDelay = Math.max(0, ...this.delays.map((needed) => needed()));
+    applyShutdown(workload, pod, { shutdown, neededDelay, replaceExisting: this.replaceExisting, own: this._own });
+    if (this.apiObject.kind === 'Deployment') raiseProgressDeadline(workload, pod, this._own?.progressDeadline);
+
+    const early = JSON.stringify(sorted(Object.fromEntries(pod.containers.map((container) => [container.name, chosenEarlyLiveness(container)]))));
+    annotate(workload, { [CHOICE.shutdownDelay]: shutdown.delay?.toString(), [CHOICE.earlyLiveness]: early === '{}' ? undefined : early });
+  }
+}

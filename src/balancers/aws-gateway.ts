@@ -1,0 +1,55 @@
+import { albTargetGroup, HEALTHY_THRESHOLD } from './shared/aws-target-group';
+import type { IRouteBalancer } from '../constructs/networking/balancer';
+import type { BackendFacts, RouteFacts } from '../constructs/networking/balancer-facts';
+import type { BackendSettings, RouteSettings } from '../constructs/networking/balancer-settings';
+import { TARGET_GROUP_CONFIGURATION } from '../platforms/aws/keys';
+import { onlyProps } from '../spec/input';
+
+/** Props of `AwsGateway`. */
+export interface AwsGatewayProps {
+  /**
+   * Further attributes of every backend's target group, such as `stickiness.enabled`.
+   *
+   * @default - only the deregistration delay
+   */
+  readonly targetGroupAttributes?: { [key: string]: string };
+}
+
+/**
+ * An ALB Gateway of the AWS Load Balancer Controller, 2.15 or later, sending straight to pods. It runs the same checks as `AwsAlb`.
+ *
+ * Attach gRPC and HTTP/2 backends to an HTTPS listener: on any other the controller speaks HTTP/1.1 to them.
+ */
+export class AwsGateway implements IRouteBalancer {
+  constructor(private readonly props: AwsGatewayProps = {}) {}
+
+  public configureRoute(_route: RouteFacts): RouteSettings {
+    onlyProps('AwsGateway', this.props, ['targetGroupAttributes']);
+    return { grpcRoutes: true, backendObjects: [TARGET_GROUP_CONFIGURATION] };
+  }
+
+  public configureRouteBackend(backend: BackendFacts): BackendSettings {
+    const group = albTargetGroup('AwsGateway', backend, this.props.targetGroupAttributes);
+    const defaultConfiguration = {
+      targetType: 'ip',
+      protocol: group.protocol,
+      protocolVersion: group.protocolVersion,
+      targetGroupAttributes: Object.entries(group.attributes).map(([key, value]) => ({ key, value })),
+      healthCheckConfig: {
+        healthCheckProtocol: group.checkProtocol,
+        healthCheckPort: group.checkPort,
+        healthCheckPath: group.path,
+        healthCheckInterval: group.interval,
+        healthCheckTimeout: group.timeout,
+        healthyThresholdCount: HEALTHY_THRESHOLD,
+        unhealthyThresholdCount: group.failures,
+        matcher: group.protocolVersion === 'GRPC' ? { grpcCode: group.codes } : { httpCode: group.codes },
+      },
+    };
+    return {
+      objectSpecs: { [TARGET_GROUP_CONFIGURATION.kind]: { targetReference: { kind: 'Service', name: backend.service.name }, defaultConfiguration } },
+      shutdownDelaySeconds: group.shutdownDelaySeconds,
+      flows: group.flows,
+    };
+  }
+}

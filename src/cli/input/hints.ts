@@ -1,8 +1,14 @@
 import { LimitFault, TextFault } from './document';
 
 export const INDENTATION_HINT = 'the indentation is broken here or just above, as often after a paste; indent with spaces, and line up the keys of one level';
-export const NO_BREAK_SPACE_HINT = 'they come from copying a web page or a chat; replace each U+00A0 with a plain space';
 export const HELM_HINT = 'render the chart first: helm template CHART | cdk8s-health check -';
+
+/** In the indentation, or after a key or a dash. */
+const NO_BREAK_SPACE = /^ *(?:-|(?:- )?[\w./-]+:)?\u00A0/m;
+
+export function noBreakSpaces(offset: number): TextFault {
+  return new TextFault(offset, 'this line has no-break spaces where YAML needs plain ones', 'they come from copying a web page or a chat; replace each U+00A0 with a plain space');
+}
 
 /** Text that people take for manifests. The first pattern that matches decides. */
 const LOOKALIKES = [
@@ -35,8 +41,10 @@ export function diagnose(fault: TextFault, text: string): TextFault {
   if (template && (fault.message.includes('complex keys') || /\{\{-|\.(Values|Release|Chart)\b|\{\{ *(include|if|range|end)\b/.test(document))) {
     return new TextFault(start + template.index + template[0].length - 2, 'this is an unrendered Helm template', HELM_HINT);
   }
-  const noBreakSpace = /^ *\u00A0/m.exec(document);
-  if (noBreakSpace) return new TextFault(start + noBreakSpace.index, 'this line is indented with no-break spaces', NO_BREAK_SPACE_HINT);
+  const noBreakSpace = NO_BREAK_SPACE.exec(document);
+  if (noBreakSpace) return noBreakSpaces(start + noBreakSpace.index);
+  const comment = /^\s*\/[/*]/.exec(document);
+  if (comment) return new TextFault(start + comment[0].length, 'neither JSON nor YAML can hold a comment that starts with `/`', 'remove the comment');
   const conflict = /^<{7} /m.exec(document);
   if (conflict) return new TextFault(start + conflict.index, 'a merge conflict starts here', 'resolve it first');
   if (fault.hint) return fault;

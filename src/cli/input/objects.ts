@@ -1,6 +1,6 @@
 import { type Document, TextFault } from './document';
 import { FileManifest } from './file-manifest';
-import { INDENTATION_HINT, NO_BREAK_SPACE_HINT } from './hints';
+import { INDENTATION_HINT, noBreakSpaces } from './hints';
 import type { SourceFile } from './source-file';
 import { isRecord } from '../../model/field';
 
@@ -36,6 +36,7 @@ export function objectsIn(documents: readonly Document[], source: SourceFile): C
     } else if (!value.apiVersion.startsWith('kustomize.config.k8s.io/')) {
       if (mayHideNoBreakSpaces) refuseNoBreakSpaces(document);
       refuseFlattened(value, document);
+      refuseMisspeltKind(value, document);
       contents.manifests.push(new FileManifest(value.kind === 'Secret' ? withoutContent(value) : value, source, span));
     }
   };
@@ -65,6 +66,16 @@ function refuseHalfObject(value: unknown, { span }: Document): void {
   throw new TextFault((object?.child(field) ?? object)?.start ?? 0, problem, 'every object needs `apiVersion` and `kind`, spelt so and indented like `metadata`');
 }
 
+/** Kinds whose absence other objects would be blamed for. */
+const CORE_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Pod', 'Service', 'Ingress', 'NetworkPolicy', 'BackendConfig', 'Secret'];
+const KINDS_BY_LETTERS = new Map(CORE_KINDS.map((kind) => [kind.toLowerCase(), kind]));
+
+/** The API server refuses `kind: service`, and here it would pass for some unknown kind. */
+function refuseMisspeltKind({ kind }: { kind: string }, { span }: Document): void {
+  const meant = CORE_KINDS.includes(kind) ? undefined : KINDS_BY_LETTERS.get(kind.normalize('NFKC').toLowerCase().replace(/\W/g, ''));
+  if (meant) throw new TextFault(span()?.child('kind')?.start ?? 0, 'Kubernetes does not know this spelling of the kind', `write \`kind: ${meant}\``);
+}
+
 const FIELDS_BELOW = {
   metadata: ['name', 'namespace', 'labels', 'annotations'],
   spec: ['selector', 'ports', 'template', 'containers', 'replicas', 'rules', 'defaultBackend', 'healthCheck', 'podSelector'],
@@ -78,12 +89,12 @@ function refuseFlattened(object: Record<string, unknown>, { span }: Document): v
   }
 }
 
-/** To YAML a no-break space is a letter, so a line that is indented with them starts a new key. */
+/** To YAML a no-break space is a letter, so a line that is indented with them starts a new key, and a field that has one after its colon is text. */
 function refuseNoBreakSpaces({ value, span }: Document): void {
   if (typeof value !== 'object' || value === null) return;
   for (const [key, child] of Object.entries(value)) {
     const childSpan = () => span()?.child(Array.isArray(value) ? Number(key) : key);
-    if (key.startsWith('\u00A0')) throw new TextFault(childSpan()?.start ?? 0, 'this line is indented with no-break spaces', NO_BREAK_SPACE_HINT);
+    if (key.startsWith('\u00A0') || (typeof child === 'string' && /^[a-z]\w*:\u00A0\S+$/.test(child))) throw noBreakSpaces(childSpan()?.start ?? 0);
     refuseNoBreakSpaces({ value: child, span: childSpan });
   }
 }

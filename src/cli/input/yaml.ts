@@ -1,6 +1,7 @@
 import { YAMLException, constructFromEvents } from 'js-yaml';
 import { type Document, LimitFault, type Span, TextFault } from './document';
 import { type Budget, LIMITS, mebibytes } from './limits';
+import { PlainYamlReader } from './plain-yaml';
 import { type Parsed, chargeAliases, faultOf, parseStretch } from './yaml-events';
 import { KUBERNETES_SCHEMA } from './yaml-schema';
 import { yamlSpans } from './yaml-spans';
@@ -8,6 +9,10 @@ import { isRecord } from '../../model/field';
 
 /** A cluster dump is a single List. Above this size it is parsed item by item, to keep memory low. */
 const LARGE_DOCUMENT = 256 * 1024;
+/** Small documents are parsed together up to this size, since a call of the parser costs as much as one of them. */
+const BATCH = 32 * 1024;
+
+const plainReader = new PlainYamlReader();
 
 export interface YamlContext {
   readonly text: string;
@@ -15,21 +20,61 @@ export interface YamlContext {
   readonly onRepeatedKey: (offset: number) => void;
 }
 
-/** Parses one document at a time, so that the parser's events never pile up. */
+/** Parses a little at a time, so that the parser's events never pile up. */
 export function parseYaml(context: YamlContext): Document[] {
   const { text } = context;
-  const starts = [0];
+  const bounds: number[] = [];
   for (const { index } of text.matchAll(/\n---(?=\s|$)/g)) {
     const followsDirective = text[text.lastIndexOf('\n', index - 1) + 1] === '%';
-    if (!followsDirective) starts.push(index + 1);
+    if (!followsDirective) bounds.push(index + 1);
   }
-  return starts.flatMap((start, index) => {
-    const end = starts[index + 1] ?? text.length;
-    return (end - start > LARGE_DOCUMENT && parseLargeList(context, start, end)) || parseDocuments(context, start, end);
-  });
+  bounds.push(text.length);
+  const alone = (start: number, end: number) => (end - start > LARGE_DOCUMENT && parseLargeList(context, start, end)) || parseAlone(context, start, end);
+  // Only the first stretch can hold no document at all, which would upset the count in a batch.
+  return [[0, bounds[0]], bounds].flatMap((part) => inTurn(context, part, alone, (values) => values));
 }
 
-function parseDocuments(context: YamlContext, start: number, end: number): Document[] {
+/** One document for each stretch between two bounds, by the fastest way that can read it: as plain YAML, in a batch, or alone. */
+function inTurn(
+  context: YamlContext,
+  bounds: readonly number[],
+  alone: (start: number, end: number) => Document[],
+  unpack: (values: unknown[]) => unknown[],
+): Document[] {
+  const { text } = context;
+  const documents: Document[] = [];
+  for (let first = 0, last = 1; last < bounds.length; first = last++) {
+    let values = readPlain(text, bounds[first], bounds[last]);
+    if (values.length === 0) {
+      while (bounds[last + 1] - bounds[first] <= BATCH) last++;
+      if (last - first > 1) values = unpack(parseBatch(text, bounds[first], bounds[last]));
+    }
+    for (let index = first; index < last; index++) {
+      const [start, end] = [bounds[index], bounds[index + 1]];
+      const found = values.length === last - first ? withSpans([values[index - first]], text, start, end) : alone(start, end);
+      for (const document of found) documents.push(document);
+    }
+  }
+  return documents;
+}
+
+function readPlain(text: string, start: number, end: number): unknown[] {
+  const value = end - start <= LARGE_DOCUMENT ? plainReader.read(text.slice(start, end)) : undefined;
+  return value === undefined ? [] : [value];
+}
+
+/** Gives nothing if there is a fault, a repeated key or an alias. */
+function parseBatch(text: string, start: number, end: number): unknown[] {
+  try {
+    const { source, events } = parseStretch(text, start, end);
+    return constructFromEvents(events, { source, schema: KUBERNETES_SCHEMA, maxAliases: 0 });
+  } catch (error) {
+    if (error instanceof TextFault || error instanceof YAMLException) return [];
+    throw error;
+  }
+}
+
+function parseAlone(context: YamlContext, start: number, end: number): Document[] {
   const { text, budget } = context;
   if (end - start > LIMITS.documentBytes) {
     throw new LimitFault(start, `this YAML document is larger than the document size limit of ${mebibytes(LIMITS.documentBytes)}`, 'split it with `---` lines, or pass it as JSON');
@@ -77,9 +122,11 @@ function parseLargeList(context: YamlContext, start: number, end: number): Docum
   try {
     const rest = source.slice(0, head.index) + source.slice(itemsEnd);
     if (rest.length > LARGE_DOCUMENT) return undefined;
-    const [list, ...others] = parseDocuments({ ...context, text: rest }, 0, rest.length);
+    const [list, ...others] = parseAlone({ ...context, text: rest }, 0, rest.length);
     if (!isRecord(list?.value) || others.length > 0) return undefined;
-    const items = itemStarts.map((itemStart, index) => parseDocuments(context, itemStart, itemStarts[index + 1] ?? start + itemsEnd)[0]);
+    // On its own, an item is a list of one.
+    const asLists = ([batch]: unknown[]) => (Array.isArray(batch) ? batch.map((item) => [item]) : []);
+    const items = inTurn(context, [...itemStarts, start + itemsEnd], (from, to) => parseAlone(context, from, to), asLists);
     const itemsSpan: Span = { start: start + head.index, end: start + itemsEnd, child: (index) => items[Number(index)]?.span()?.child(0) };
     return [{
       value: { ...list.value, items: items.flatMap((item) => item.value) },

@@ -16,6 +16,10 @@ test.each<[string, string | Buffer, number, RegExp, RegExp]>([
   ['a paste that lost all indentation', SERVICE.replace(/^ +/gm, ''), 4, /`name` is not indented below `metadata`/, /indentation is broken/],
   ['tabs', SERVICE.replace('  name', '\tname'), 4, /tab/, /indent with spaces/],
   ['no-break spaces', SERVICE.replace('  name', '\u00A0\u00A0name'), 4, /no-break spaces/, /plain space/],
+  ['a no-break space after a key', SERVICE.replace('kind: ', 'kind:\u00A0'), 2, /no-break spaces/, /plain space/],
+  ['a no-break space that turns a field into text', SERVICE.replace('port: ', 'port:\u00A0'), 7, /no-break spaces/, /plain space/],
+  ['a kind in lower case', SERVICE.replace('Service', 'service'), 2, /spelling of the kind/, /kind: Service/],
+  ['a fault among many small documents', `${`${SERVICE}---\n`.repeat(1000)}${SERVICE.replace('spec:', '   spec:')}---\n${SERVICE}`, 8005, /invalid YAML/, /indentation/],
   ['a missing ---', SERVICE + SERVICE, 8, /second object/, /`---`/],
   ['an open quote', SERVICE.replace('web', '"web'), 5, /quote or bracket is still open/, /close it/],
   ['a missing kind', `${SERVICE}---\n${SERVICE.replace('kind', 'Kind')}`, 9, /has no `kind`/, /apiVersion/],
@@ -26,6 +30,7 @@ test.each<[string, string | Buffer, number, RegExp, RegExp]>([
   ['gzip', gzipSync(SERVICE), 1, /compressed/, /unpack/],
   ['JSON without a comma', '{\n  "apiVersion": "v1"\n  "kind": "Service"\n}', 3, /expected `,` or `}`/, /comma/],
   ['JSON with a comment', '{\n  "apiVersion": "v1",\n  // web\n  "kind": "Service"\n}', 3, /cannot hold comments/, /remove/],
+  ['JSON below a comment', '// web\n{\n  "apiVersion": "v1"\n}', 1, /comment/, /remove/],
   ['JSON that is cut short', '{"apiVersion": "v1", "kind": "Service"}\n{\n  "kind": [\n', 3, /ends too early/, /cut short/],
 ])('%s is refused with file, line, cause and hint', async (_, content, line, cause, hint) => {
   const file = fileWith('app.yaml', content);

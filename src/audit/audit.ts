@@ -2,6 +2,7 @@ import { type Fault, placesOf, severityOf, toFindings } from './findings';
 import { resolve, type ResolveOptions } from './resolve';
 import { RULES } from './rules';
 import { suppress } from './suppression';
+import { append } from '../model/collections';
 import type { Finding } from '../model/finding';
 import type { Manifest } from '../model/manifest';
 import type { KubeObject } from '../model/object';
@@ -28,8 +29,11 @@ export function audit(manifests: readonly Manifest[], options: AuditOptions = {}
 
 /** A misspelt path annotation is one fault, although it also leaves the balancer asking the wrong path. */
 function withoutSymptoms(faults: readonly Fault[]): Fault[] {
-  const upset = new Set(faults.flatMap((fault) => (fault.report.upsets && severityOf(fault) !== 'note' ? fault.report.upsets : [])));
-  return faults.filter(({ report }) => !report.follows?.some((object) => upset.has(object)));
+  const causes = new Map<KubeObject, Fault[]>();
+  for (const fault of faults) {
+    if (fault.report.upsets && severityOf(fault) !== 'note') for (const object of fault.report.upsets) append(causes, object, fault);
+  }
+  return faults.filter(({ rule, report }) => !report.follows?.some((object) => causes.get(object)?.some((cause) => cause.rule !== rule)));
 }
 
 /** What an operator made is its makers' business, unless it is proved to fail. */

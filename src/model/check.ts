@@ -165,6 +165,8 @@ export interface BalancerCheck extends Check {
   readonly followsReadiness: boolean;
   /** The probe that GKE Ingress copies. */
   readonly adopted: Probe | undefined;
+  /** GKE Ingress found no probe to copy, and nothing else sets the port or the path. */
+  readonly leavesProbeUnused: boolean;
   readonly isInternal: boolean;
   /** Where the check comes from, as the cloud's firewall sees it. */
   readonly source: Source;

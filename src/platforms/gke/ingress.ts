@@ -94,6 +94,7 @@ function readBackend({ front, field, service, port: servicePort }: LinkedBackend
       },
       timing: critic.doubting(doubt ?? (hasBothTimings(fields) ? undefined : assumption)).timing(fields, timingBeneath(dials, adopted), TIMING_LIMITS, home),
       adopted,
+      leavesProbeUnused: !adopted && !stated?.port && !stated?.path,
       keepsUnreadyPods: dials === 'pod',
       isInternal: gkeClass.isInternal,
       source: L7_CHECKERS,

@@ -37,6 +37,7 @@ export interface CheckPlan {
   readonly keepsUnreadyPods?: boolean;
   readonly config?: KubeObject;
   readonly adopted?: Probe;
+  readonly leavesProbeUnused?: boolean;
   readonly draining?: Setting<number>;
   readonly assumption?: string;
   readonly incomplete?: string;
@@ -75,6 +76,7 @@ export function addChecks({ cluster, checks }: Reading, plan: CheckPlan, workloa
       unhealthyThreshold: timing.unhealthyThreshold,
       followsReadiness: !plan.keepsUnreadyPods && !service.publishesNotReady,
       adopted: plan.adopted,
+      leavesProbeUnused: plan.leavesProbeUnused ?? false,
       isInternal: plan.isInternal,
       source: plan.source,
       sourceAtPod: podPort === undefined ? undefined : forwarded ? NODES : plan.source,

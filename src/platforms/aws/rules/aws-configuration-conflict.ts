@@ -1,0 +1,27 @@
+import { at, type Rule } from '../../../model/rule';
+import { AWS_GATEWAY_GROUP, configurationsOf } from '../target-group-configuration';
+
+export const awsConfigurationConflict: Rule = {
+  name: 'aws-configuration-conflict',
+  severity: 'error',
+  summary: 'Two TargetGroupConfigurations name the same Service.',
+  explanation: {
+    finds: 'A Service that is the `targetReference` of more than one TargetGroupConfiguration.',
+    why: 'The controller uses whichever it lists first and ignores the others.',
+    mend: 'Merge them. Settings for one route go under `routeConfigurations`.',
+  },
+  * check({ services, objects }) {
+    if (objects.ofKind(AWS_GATEWAY_GROUP, 'TargetGroupConfiguration').length < 2) return;
+    for (const { object } of services) {
+      const [first, ...others] = configurationsOf(object, objects);
+      const second = others.find(({ name }) => name !== first.name);
+      if (!second) continue;
+      yield {
+        message: `The TargetGroupConfigurations ${first.name} and ${second.name} both name ${object.title}. The controller uses one and ignores the other.`,
+        fix: 'Merge them into one TargetGroupConfiguration.',
+        places: [at(second.spec.get('targetReference'), 'names the Service'), at(first.spec.get('targetReference'), 'names it too')],
+        upsets: [object],
+      };
+    }
+  },
+};

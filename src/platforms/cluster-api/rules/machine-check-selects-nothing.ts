@@ -1,0 +1,65 @@
+import { at, type Report, type Rule } from '../../../model/rule';
+import { describeSelector, labelValue, matches, meets, type Requirement } from '../../../model/selector';
+import { LABEL } from '../keys';
+import { type MachineCheck, machineChecksOf, statedClusterLabel } from '../machine-checks';
+import { groupsNear, inCluster, type MachineGroup, selectedGroups, selectorOf } from '../machine-groups';
+
+export const machineCheckSelectsNothing: Rule = {
+  name: 'machine-check-selects-nothing',
+  severity: 'warning',
+  summary: "A MachineHealthCheck matches none of its cluster's machines.",
+  explanation: {
+    finds: 'A selector or `clusterName` that matches no MachineDeployment, MachineSet, MachinePool or control plane, where one that no other check covers is in the input. '
+      + 'Labels that Cluster API adds are allowed for.',
+    why: 'The selector is over Machines, not Nodes, and a check with no targets reports nothing wrong. No machine is ever repaired.',
+    mend: `Select \`${LABEL.deployment}\` with the MachineDeployment's name, or \`${LABEL.controlPlane}: ""\`.`,
+  },
+  * check(resolution) {
+    const checks = machineChecksOf(resolution).filter(({ standsAlone }) => standsAlone);
+    const selected = checks.map((check) => selectedGroups(check, resolution));
+    const covered = new Set(selected.flat());
+    for (const check of checks.filter((_, index) => selected[index].length === 0)) {
+      const label = statedClusterLabel(check);
+      if (label.isSet && label.scalar !== check.body.get('clusterName').text) continue;
+      const report = explain(check, groupsNear(check, resolution).filter((group) => !covered.has(group)));
+      if (report) yield report;
+    }
+  },
+};
+
+function explain(check: MachineCheck, uncovered: readonly MachineGroup[]): Report | undefined {
+  const selector = selectorOf(check);
+  const clusterName = check.body.get('clusterName');
+  const elsewhere = uncovered.find((group) => !inCluster(group, check) && matches(group.labels, selector.filter(({ key }) => key !== LABEL.cluster)));
+  const own = uncovered.filter((group) => inCluster(group, check));
+  if (elsewhere && own.length === 0 && clusterName.text) {
+    return {
+      message: `${check.object.title} is for cluster ${clusterName.text}, but ${elsewhere.object.title}, which its selector matches, is in cluster ${elsewhere.clusterName}. No machine is checked.`,
+      fix: `Set clusterName: ${elsewhere.clusterName}, recreating the object if it is live.`,
+      places: [at(clusterName, 'another cluster'), at(elsewhere.object.metadata.get('name'), 'the machines')],
+      key: '',
+    };
+  }
+  const wantsControlPlane = selector.some(({ key, operator }) => key.includes('control-plane') && (operator === 'In' || operator === 'Exists'));
+  const [nearest] = own.filter(({ isControlPlane }) => isControlPlane === wantsControlPlane)
+    .map((group) => ({ group, unmet: selector.filter((requirement) => !meets(group.labels, requirement) && !comesLater(requirement, group)) }))
+    .sort((a, b) => a.unmet.length - b.unmet.length);
+  if (!nearest || nearest.unmet.length === 0) return undefined;
+  const { group: { object, labels, labelsField, isControlPlane }, unmet } = nearest;
+  const actual = unmet.map(({ key }) => (labelValue(labels, key) === undefined ? `no ${key}` : `${key}="${labelValue(labels, key)}"`));
+  return {
+    message: `The selector of ${check.object.title} matches no machines: it needs ${describeSelector(unmet)}, and those of ${object.title} have ${actual.join(', ')}. No machine is checked.`,
+    fix: object.kind === 'MachineDeployment' || isControlPlane
+      ? `Select ${isControlPlane ? `${LABEL.controlPlane}: ""` : `${LABEL.deployment}: ${object.name}`} instead.`
+      : 'Take the selector from the labels of the machine template.',
+    places: [at(unmet[0].field, 'matches no machine'), at(labelsField, "the machines' labels")],
+    key: '',
+  };
+}
+
+/** Labels whose values only the running controllers know. */
+function comesLater({ key, values }: Requirement, { clusterName, object }: MachineGroup): boolean {
+  if (key === LABEL.cluster) return clusterName === undefined;
+  return (key === LABEL.set && values.some((value) => value.startsWith(`${object.name}-`))) || key.startsWith('topology.') || key === 'machine-template-hash'
+    || values.some((value) => /^hash_.*_z$/.test(value));
+}

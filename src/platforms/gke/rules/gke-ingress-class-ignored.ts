@@ -1,0 +1,25 @@
+import { at, type Rule } from '../../../model/rule';
+import { INGRESS_CLASS_ANNOTATION } from '../../kubernetes/keys';
+import { INGRESS_CLASS } from '../keys';
+
+export const gkeIngressClassIgnored: Rule = {
+  name: 'gke-ingress-class-ignored',
+  severity: 'error',
+  summary: 'An Ingress asks for GKE by ingressClassName, which GKE does not read.',
+  explanation: {
+    finds: '`spec.ingressClassName` of `gce` or `gce-internal` without the `kubernetes.io/ingress.class` annotation.',
+    why: "GKE's controller leaves alone every Ingress that has a class name and no annotation. No balancer is made and no Event says why.",
+    mend: "Use the annotation, and disregard kubectl's warning that it is deprecated.",
+  },
+  * check({ ingresses }) {
+    for (const { object } of ingresses) {
+      const field = object.spec.get('ingressClassName');
+      if (!Object.values(INGRESS_CLASS).some((name) => name === field.text) || object.annotation(INGRESS_CLASS_ANNOTATION).text) continue;
+      yield {
+        message: `${object.title} has ingressClassName: ${field.text}, but GKE reads only the annotation and ignores this Ingress, so no balancer is made.`,
+        fix: `Replace it with the annotation ${INGRESS_CLASS_ANNOTATION}: ${field.text}.`,
+        places: [at(field, 'not read by GKE')],
+      };
+    }
+  },
+};

@@ -1,0 +1,25 @@
+import { at, type Rule } from '../../../model/rule';
+import { FULL_SAMPLE_RATE } from '../limits';
+import { POLICY_GROUP } from '../policies';
+
+export const gkePolicyStopsLogging: Rule = {
+  name: 'gke-policy-stops-logging',
+  severity: 'note',
+  summary: "A GCPBackendPolicy without a logging block turns the Gateway's access logs off.",
+  explanation: {
+    finds: 'A GCPBackendPolicy with no `spec.default.logging`.',
+    why: 'A Gateway logs every request until a policy is attached. One that was added only for draining then removes the logs that show why requests fail.',
+    mend: 'Write the `logging` block, whichever way you want it.',
+  },
+  * check({ objects }) {
+    for (const policy of objects.ofKind(POLICY_GROUP, 'GCPBackendPolicy')) {
+      const logging = policy.spec.get('default', 'logging');
+      if (logging.isSet) continue;
+      yield {
+        message: `${policy.title} has no logging block, which turns off the access logs that a Gateway keeps by default.`,
+        fix: `Add logging: { enabled: true, sampleRate: ${FULL_SAMPLE_RATE} }.`,
+        places: [at(logging, 'absent')],
+      };
+    }
+  },
+};

@@ -1,0 +1,39 @@
+import type { Rule } from '../../../model/rule';
+import { compareWithReadiness } from '../../kubernetes/compare';
+import { describeCheck, describeProbe } from '../../kubernetes/describe';
+import { adviceFor, asksOtherProbe, driftPlaces, otherHttpProbe } from '../../kubernetes/drift';
+import { obstacleToAdoption } from '../adoption';
+import { backendProtocol } from '../annotations';
+
+export const gkeProbeNotAdopted: Rule = {
+  name: 'gke-probe-not-adopted',
+  severity: 'warning',
+  drift: true,
+  summary: 'GKE Ingress does not copy the readiness probe, and checks / on the serving port.',
+  explanation: {
+    finds: "A GKE Ingress backend with no BackendConfig path or port, whose pods have a probe that GKE passes over. GKE copies only an `httpGet` readiness probe on the very "
+      + "container port that the Service targets, with the backend's scheme, no `host`, and no header but `Host`.",
+    why: 'GKE falls back to `GET /` without an Event, and needs exactly 200. A 404, a 401 or a redirect makes the backend UNHEALTHY while the pods are Ready.',
+    mend: 'Add a BackendConfig. It is applied in place, whereas GKE never picks up a probe that is corrected after the Ingress was made.',
+  },
+  * check({ checks }) {
+    for (const check of checks) {
+      const { leavesProbeUnused, workload, service, servicePort, front, path } = check;
+      if (!leavesProbeUnused || !workload || !path) continue;
+      const comparison = compareWithReadiness(check);
+      if (comparison.chosen || (comparison.verdict !== 'differs' && comparison.verdict !== 'no-readiness')) continue;
+      const probe = comparison.probe ?? (asksOtherProbe(check) ? undefined : otherHttpProbe(check));
+      const container = workload.containers.find(({ probes }) => probe && probes.includes(probe));
+      if (!probe || !container) continue;
+      const obstacle = obstacleToAdoption(container, servicePort, backendProtocol(service, servicePort).value);
+      yield {
+        message: `GKE Ingress checks Service ${service.name} with ${describeCheck(check)}. It does not copy the ${probe.field.name} of ${workload.title}, `
+          + `${describeProbe(probe)}, because ${obstacle}. Unless / answers exactly 200 there, the backend is UNHEALTHY and clients get 502 while the pods are Ready.`,
+        fix: adviceFor(check, comparison),
+        places: driftPlaces(check, path, probe),
+        key: service.name,
+        follows: [service.object, front],
+      };
+    }
+  },
+};

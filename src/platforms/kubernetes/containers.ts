@@ -1,0 +1,33 @@
+import type { Probe } from '../../model/check';
+import { memoize } from '../../model/collections';
+import type { Severity } from '../../model/finding';
+import type { Cluster } from '../../model/resolution';
+import type { Container, Workload } from '../../model/workload';
+
+export interface PlacedContainer {
+  readonly workload: Workload;
+  readonly container: Container;
+}
+
+export const allContainers = memoize(({ workloads }: Cluster): PlacedContainer[] => (
+  workloads.flatMap((workload) => workload.containers.map((container) => ({ workload, container })))
+));
+
+export const allProbes = memoize((cluster: Cluster): (PlacedContainer & { readonly probe: Probe })[] => (
+  allContainers(cluster).flatMap(({ workload, container }) => container.probes.map((probe) => ({ workload, container, probe })))
+));
+
+/** Such as `container app of Deployment web`. */
+export function nameOf({ workload, container }: PlacedContainer): string {
+  return `container ${container.name} of ${workload.title}`;
+}
+
+/** An operator may complete a custom kind's template before it makes pods of it. */
+export function certainty({ isCustom }: Workload): Severity {
+  return isCustom ? 'warning' : 'error';
+}
+
+/** A container's command line. It can hold credentials, so it is searched and never quoted. */
+export function commandLine({ field }: Container): string[] {
+  return [...field.get('command').texts(), ...field.get('args').texts()];
+}

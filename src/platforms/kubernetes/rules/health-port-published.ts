@@ -1,0 +1,60 @@
+import type { Endpoint } from '../../../model/check';
+import type { Resolution } from '../../../model/resolution';
+import { at, type Rule } from '../../../model/rule';
+import { describePort, podPortOf } from '../../../model/service';
+import { declaredPorts } from '../../../model/workload';
+import { hasFrontend } from '../../azure/load-balancer';
+
+const HEALTH_NAME = /health|probe|readiness|liveness|(^|-)(ready|readyz|livez|status|hc)($|-)/;
+
+export const healthPortPublished: Rule = {
+  name: 'health-port-published',
+  severity: 'warning',
+  summary: 'A port that exists for health checks is published by a balancer.',
+  explanation: {
+    finds: 'A probed port that is named for health, on a LoadBalancer Service beside the serving ports, or as the backend for all paths of an Ingress or route. '
+      + 'A probed port that also serves is not reported. On an internal balancer it is a note.',
+    why: 'Every port of a LoadBalancer Service becomes a listener, open to everyone unless source ranges are set. Health ports often carry metrics and admin endpoints without authentication.',
+    mend: "Take the port off the Service, and give the check the container port's number. On Azure, keep it and mark it `no_lb_rule`.",
+  },
+  * check(resolution) {
+    for (const endpoint of resolution.endpoints) {
+      const { service, servicePort } = endpoint;
+      const backend = service.backends.find(({ port, isCatchAll }) => port === servicePort && isCatchAll);
+      const isListener = service.type === 'LoadBalancer' && hasFrontend(service, servicePort);
+      const probe = (isListener || backend) && dedicatedProbe(endpoint);
+      if (!probe) continue;
+      const port = describePort(servicePort);
+      if (isListener) {
+        yield {
+          severity: isPrivate(endpoint, resolution) ? 'note' : 'warning',
+          message: `Port ${port} of Service ${service.name} is the pods' health port, and every port of a LoadBalancer Service becomes a listener, so whoever reaches the balancer reaches it.`,
+          fix: resolution.checksOf(service).some(({ checker }) => checker.platform === 'azure')
+            ? `Add service.beta.kubernetes.io/port_${servicePort.port}_no_lb_rule: "true".`
+            : `Remove the port from the Service. With pod targets, a check can dial container port ${endpoint.podPort} without it.`,
+          places: [at(servicePort.field, 'published'), at(probe.handler, 'the health port')],
+        };
+      } else if (backend && !service.backends.some((other) => other.front === backend.front && other.port !== servicePort)) {
+        yield {
+          message: `${backend.front.title} sends its traffic to port ${port} of Service ${service.name}, which is the pods' health port and not the one that they serve on.`,
+          fix: 'Name the serving port in the backend.',
+          places: [at(backend.portField, 'the health port'), at(probe.handler, 'probed here')],
+          key: service.name,
+        };
+      }
+    }
+  },
+};
+
+/** The probe of a port that is named for health, where the Service has another port to serve on. */
+function dedicatedProbe({ service, servicePort, workload, podPort }: Endpoint) {
+  if (podPort === undefined || servicePort.port === 80 || servicePort.port === 443) return undefined;
+  if (service.ports.every((other) => podPortOf(other, workload) === podPort)) return undefined;
+  const names = [servicePort.name, ...declaredPorts(workload).filter(({ number }) => number === podPort).map(({ name }) => name)];
+  if (!names.some((name) => HEALTH_NAME.test(name ?? ''))) return undefined;
+  return workload.containers.flatMap(({ probes }) => probes).find(({ port }) => port.value === podPort);
+}
+
+function isPrivate({ service }: Endpoint, { checksOf }: Resolution): boolean {
+  return checksOf(service).some(({ isInternal }) => isInternal) || service.object.spec.get('loadBalancerSourceRanges').items().length > 0;
+}

@@ -1,0 +1,92 @@
+import { backendPortMissing } from './backend-port-missing';
+import { backendServiceMissing } from './backend-service-missing';
+import { balancerCheckDiffers } from './balancer-check-differs';
+import { balancerNeedsNodePort } from './balancer-needs-node-port';
+import { balancerPortWrongSort } from './balancer-port-wrong-sort';
+import { balancerSettingIgnored } from './balancer-setting-ignored';
+import { balancerStatusesDiffer } from './balancer-statuses-differ';
+import { balancerValueRefused } from './balancer-value-refused';
+import { budgetBlocksEviction } from './budget-blocks-eviction';
+import { budgetsOverlap } from './budgets-overlap';
+import { execNeedsShell } from './exec-needs-shell';
+import { headlessPortNotMapped } from './headless-port-not-mapped';
+import { healthPortPublished } from './health-port-published';
+import { hostPortStallsRollout } from './host-port-stalls-rollout';
+import { kubeProxyNodeName } from './kube-proxy-node-name';
+import { livenessBeforeReadiness } from './liveness-before-readiness';
+import { livenessKillsSlowStart } from './liveness-kills-slow-start';
+import { localCheckAlwaysFails } from './local-check-always-fails';
+import { localCheckHidesOutage } from './local-check-hides-outage';
+import { networkPolicyBlocksBalancer } from './network-policy-blocks-balancer';
+import { networkPolicyClosesPort } from './network-policy-closes-port';
+import { peersHaveNoNames } from './peers-have-no-names';
+import { peersNotPublished } from './peers-not-published';
+import { peersStartInOrder } from './peers-start-in-order';
+import { podSecurityRefuses } from './pod-security-refuses';
+import { podValueRefused } from './pod-value-refused';
+import { preStopPastGracePeriod } from './pre-stop-past-grace-period';
+import { probeCannotConnect } from './probe-cannot-connect';
+import { probeFieldUnknown } from './probe-field-unknown';
+import { probeHandlerCount } from './probe-handler-count';
+import { probeHostNotPod } from './probe-host-not-pod';
+import { probeMisjudgesProduct } from './probe-misjudges-product';
+import { probePortIsServicePort } from './probe-port-is-service-port';
+import { probePortUnresolved } from './probe-port-unresolved';
+import { proxyHeaderOnProbePort } from './proxy-header-on-probe-port';
+import { readinessMissing } from './readiness-missing';
+import { serviceSelectorMismatch } from './service-selector-mismatch';
+import { serviceValueRefused } from './service-value-refused';
+import { shutdownDelayMissing } from './shutdown-delay-missing';
+import { startupPastDeadline } from './startup-past-deadline';
+import { targetPortNotServed } from './target-port-not-served';
+import { targetPortUnresolved } from './target-port-unresolved';
+import { udpPortCheckedOverTcp } from './udp-port-checked-over-tcp';
+import { unreadyPodsGetTraffic } from './unready-pods-get-traffic';
+import type { Rule } from '../../../model/rule';
+
+export const KUBERNETES_RULES: readonly Rule[] = [
+  backendPortMissing,
+  backendServiceMissing,
+  balancerCheckDiffers,
+  balancerNeedsNodePort,
+  balancerPortWrongSort,
+  balancerSettingIgnored,
+  balancerStatusesDiffer,
+  balancerValueRefused,
+  budgetBlocksEviction,
+  budgetsOverlap,
+  execNeedsShell,
+  headlessPortNotMapped,
+  healthPortPublished,
+  hostPortStallsRollout,
+  kubeProxyNodeName,
+  livenessBeforeReadiness,
+  livenessKillsSlowStart,
+  localCheckAlwaysFails,
+  localCheckHidesOutage,
+  networkPolicyBlocksBalancer,
+  networkPolicyClosesPort,
+  peersHaveNoNames,
+  peersNotPublished,
+  peersStartInOrder,
+  podSecurityRefuses,
+  podValueRefused,
+  preStopPastGracePeriod,
+  probeCannotConnect,
+  probeFieldUnknown,
+  probeHandlerCount,
+  probeHostNotPod,
+  probeMisjudgesProduct,
+  probePortIsServicePort,
+  probePortUnresolved,
+  proxyHeaderOnProbePort,
+  readinessMissing,
+  serviceSelectorMismatch,
+  serviceValueRefused,
+  shutdownDelayMissing,
+  startupPastDeadline,
+  targetPortNotServed,
+  targetPortUnresolved,
+  udpPortCheckedOverTcp,
+  unreadyPodsGetTraffic,
+];

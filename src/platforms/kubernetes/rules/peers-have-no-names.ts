@@ -1,0 +1,24 @@
+import { at, type Rule } from '../../../model/rule';
+import { peerGroups } from '../peers';
+
+export const peersHaveNoNames: Rule = {
+  name: 'peers-have-no-names',
+  severity: 'warning',
+  summary: "A StatefulSet names its members under a Service that is not its serviceName.",
+  explanation: {
+    finds: 'Names such as `db-1.db-peers` in the settings of a StatefulSet whose `serviceName` is not `db-peers`.',
+    why: 'A pod gets a DNS name of its own only under the Service that `serviceName` names, so the peers never resolve.',
+    mend: 'Set `serviceName` to the headless Service, or use that Service in the names.',
+  },
+  * check(resolution) {
+    for (const { workload, service, evidence, namesPods } of peerGroups(resolution)) {
+      const governing = workload.object.spec.get('serviceName');
+      if (!namesPods || governing.text === service.name) continue;
+      yield {
+        message: `${workload.title} names its members under Service ${service.name}, but its serviceName is ${governing.text || 'not set'}, so those names never resolve.`,
+        fix: `Set serviceName: ${service.name}. On a live StatefulSet, first delete it with --cascade=orphan.`,
+        places: [at(governing, 'gives the pods their names'), at(evidence, 'names the peers')],
+      };
+    }
+  },
+};

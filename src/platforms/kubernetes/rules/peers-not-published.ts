@@ -1,0 +1,25 @@
+import { at, type Rule } from '../../../model/rule';
+import { peerGroups } from '../peers';
+
+export const peersNotPublished: Rule = {
+  name: 'peers-not-published',
+  severity: 'warning',
+  summary: "A StatefulSet's members look for each other through a Service that hides unready pods.",
+  explanation: {
+    finds: 'A StatefulSet whose arguments, variables or ConfigMaps name its peers through a headless Service without `publishNotReadyAddresses`, '
+      + 'and whose readiness probe is not known to concern the member alone.',
+    why: 'Unready pods have no DNS names. If readiness needs a quorum, no member can find another, and a new or fully restarted cluster never turns ready.',
+    mend: 'Set `publishNotReadyAddresses: true` on the headless Service, and give clients a Service of their own.',
+  },
+  * check(resolution) {
+    for (const { workload, service, evidence, readiness } of peerGroups(resolution)) {
+      if (!readiness || service.publishesNotReady) continue;
+      yield {
+        message: `The members of ${workload.title} find each other through Service ${service.name}, which gives no DNS names to unready pods. `
+          + 'If readiness needs the peers, they wait for each other for ever.',
+        fix: `Set publishNotReadyAddresses: true on Service ${service.name}.`,
+        places: [at(service.object.spec.get('publishNotReadyAddresses'), 'hides unready pods'), at(evidence, 'names the peers'), at(readiness, 'may need them')],
+      };
+    }
+  },
+};

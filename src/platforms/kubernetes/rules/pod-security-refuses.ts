@@ -1,0 +1,42 @@
+import type { Field } from '../../../model/field';
+import { at, type Rule } from '../../../model/rule';
+import { declaredPorts, type Workload } from '../../../model/workload';
+import { LABEL } from '../keys';
+
+/** The first version of the Pod Security Standards that bans a probe's `host`. */
+const HOST_BANNED_SINCE = 34;
+
+export const podSecurityRefuses: Rule = {
+  name: 'pod-security-refuses',
+  severity: 'warning',
+  summary: "The namespace's Pod Security level refuses a probe's host, a host port or host networking.",
+  explanation: {
+    finds: "`hostNetwork`, a `hostPort`, or a `host` in a probe or hook, in a Namespace that enforces the baseline or restricted level. The ban on `host` dates from Kubernetes 1.34.",
+    why: 'The workload is accepted and its pods are not, unless the cluster exempts them. Only an Event on the ReplicaSet says so.',
+    mend: 'Remove the setting, or run the workload in a namespace whose level is privileged.',
+  },
+  * check({ workloads, objects }) {
+    if (objects.ofKind('', 'Namespace').length === 0) return;
+    for (const workload of workloads) {
+      const labels = objects.find(workload.object, '', 'Namespace', workload.namespace, '')?.metadata.get('labels');
+      const level = labels?.get(LABEL.podSecurity);
+      if (!labels || !level || (level.text !== 'baseline' && level.text !== 'restricted')) continue;
+      const minor = Number(/^v1\.(\d+)$/.exec(labels.get(LABEL.podSecurityVersion).text ?? '')?.[1] ?? Infinity);
+      const [field] = bannedFields(workload, minor >= HOST_BANNED_SINCE);
+      if (!field) continue;
+      yield {
+        message: `${workload.title} sets ${field.name}, but Namespace ${workload.namespace} enforces the ${level.text} level, so its pods are refused.`,
+        fix: `Remove ${field.name}, or move the workload to a namespace whose level is privileged.`,
+        places: [at(field, 'not allowed'), at(level, level.text)],
+        key: '',
+      };
+    }
+  },
+};
+
+function bannedFields(workload: Workload, bansHost: boolean): Field[] {
+  if (workload.hostNetwork) return [workload.podSpec.get('hostNetwork')];
+  const hostPorts = declaredPorts(workload).filter(({ hostPort }) => hostPort !== undefined).map(({ field }) => field.get('hostPort'));
+  const hosts = workload.containers.flatMap(({ probes, preStop }) => [...probes.map(({ host }) => host?.field), preStop?.field.get('httpGet', 'host')]);
+  return [...hostPorts, ...bansHost ? hosts.flatMap((host) => (host?.text ? host : [])) : []];
+}

@@ -1,0 +1,104 @@
+import { type BalancerCheck, secondsToFail } from '../../../model/check';
+import { CHOICE } from '../../../model/choices';
+import { parseInteger } from '../../../model/parse';
+import { at, type Report, type Rule } from '../../../model/rule';
+import { podPortOf } from '../../../model/service';
+import { type Container, containerOn, type Workload } from '../../../model/workload';
+import { commandLine } from '../containers';
+
+/** Settings with which a server waits after SIGTERM by itself. */
+const WAITS_BY_ITSELF = /shutdown.?(delay|wait|sleep)|(delay|wait|sleep).?(before|on).?(shutdown|exit)|lame.?duck|drain|requestAcceptGraceTimeout/i;
+
+export const shutdownDelayMissing: Rule = {
+  name: 'shutdown-delay-missing',
+  severity: 'warning',
+  summary: 'Pods behind a balancer stop at once, while it still sends them requests.',
+  explanation: {
+    finds: 'A serving container without a preStop hook behind a cloud balancer. It is a note behind any other Ingress, route or LoadBalancer Service, '
+      + "where the container's settings suggest that it waits by itself, for a sidecar, and for a delay that is merely short.",
+    why: 'SIGTERM and the removal from the balancer start at the same moment, and the balancer takes tens of seconds. Every rollout gives a burst of 502s or resets.',
+    mend: 'Add a preStop sleep to every container, and raise `terminationGracePeriodSeconds` by as much.',
+  },
+  * check({ workloads, checksOf }) {
+    for (const workload of workloads) {
+      if (workload.runsToCompletion || workload.services.length === 0) continue;
+      const checks = checksOf(workload);
+      const report = checks.length > 0 ? behindBalancer(workload, checks) : behindOtherFront(workload);
+      if (report) yield report;
+    }
+  },
+};
+
+function behindBalancer(workload: Workload, checks: readonly BalancerCheck[]): Report | undefined {
+  const check = checks.reduce((slowest, other) => (suggestedDelay(other) > suggestedDelay(slowest) ? other : slowest));
+  const { checker, frontField, service } = check;
+  const recorded = parseInteger(workload.object.annotation(CHOICE.shutdownDelay).scalar);
+  const ordinary = workload.containers.filter(({ isSidecar }) => !isSidecar);
+  const hasty = ordinary.filter((container) => stopsAtOnce(container) && recorded !== 0);
+  const serving = checks.flatMap(({ traffic }) => containerOn(workload, traffic.podPort) ?? []);
+  const container = hasty.find((candidate) => serving.includes(candidate)) ?? hasty[0];
+  const front = at(frontField, `${checker.title} sends traffic here`);
+  if (container) {
+    const isServing = serving.includes(container) || hasty.length === ordinary.length;
+    return {
+      severity: isServing && !waitsByItself(container) ? 'warning' : 'note',
+      message: `Container ${container.name} of ${workload.title} has no preStop delay, so it gets SIGTERM while ${checker.title} still sends the pod traffic for Service ${service.name}. `
+        + 'Unless it keeps serving by itself, requests fail in every rollout.',
+      fix: advice(workload, recorded || suggestedDelay(check)),
+      places: [at(container.field.get('lifecycle', 'preStop'), 'stops at once'), front],
+      key: '',
+    };
+  }
+
+  const least = leastDelay(check);
+  const short = serving.find(({ preStop }) => preStop?.sleep !== undefined && !preStop.doesMore && preStop.sleep < least && preStop.sleep !== recorded)?.preStop;
+  return short && {
+    severity: 'note',
+    message: `The preStop delay of ${workload.title} is ${short.sleep} s, but ${checker.title} can take ${least} s to stop sending it traffic.`,
+    fix: advice(workload, suggestedDelay(check)),
+    places: [at(short.field, `${short.sleep} s`), front],
+    key: '',
+  };
+}
+
+function behindOtherFront(workload: Workload): Report | undefined {
+  const service = workload.services.find(({ type, backends }) => type === 'LoadBalancer' || backends.length > 0);
+  if (!service || workload.object.annotation(CHOICE.shutdownDelay).scalar === '0') return undefined;
+  const port = service.backends[0]?.port ?? service.ports[0];
+  const container = port && containerOn(workload, podPortOf(port, workload));
+  if (!container || container.isSidecar || !stopsAtOnce(container) || waitsByItself(container)) return undefined;
+  return {
+    severity: 'note',
+    message: `Container ${container.name} of ${workload.title} has no preStop delay, so it gets SIGTERM a moment before Service ${service.name} stops sending it traffic.`,
+    fix: advice(workload, 10),
+    places: [at(container.field.get('lifecycle', 'preStop'), 'stops at once'), at(service.object.spec.get('selector'), 'sends traffic here')],
+    key: '',
+  };
+}
+
+function stopsAtOnce({ preStop, field }: Container): boolean {
+  // A hook that is misspelt or misplaced is reported as that.
+  if (field.get('preStop').isSet || field.get('lifecycle').keys().some((key) => key !== 'preStop' && /^pre.?stop$/i.test(key))) return false;
+  return !preStop || (preStop.sleep === 0 && !preStop.doesMore);
+}
+
+function waitsByItself(container: Container): boolean {
+  const variables = container.field.get('env').items().flatMap((entry) => entry.get('name').text ?? []);
+  return [...commandLine(container), ...variables].some((text) => WAITS_BY_ITSELF.test(text));
+}
+
+/** The seconds below which requests are very likely lost. */
+function leastDelay(check: BalancerCheck): number {
+  if (check.dials === 'pod') return 15;
+  return check.service.isLocal ? secondsToFail(check) : 1;
+}
+
+function suggestedDelay(check: BalancerCheck): number {
+  if (check.dials === 'node') return check.service.isLocal ? secondsToFail(check) + 10 : 10;
+  return check.checker.layer === 4 ? 180 : check.checker.platform === 'gke' ? 120 : 45;
+}
+
+function advice({ gracePeriod }: Workload, delay: number): string {
+  const grace = gracePeriod.value < delay + 30 ? `, and set terminationGracePeriodSeconds: ${delay + 30}` : '';
+  return `Give each container lifecycle: { preStop: { sleep: { seconds: ${delay} } } }${grace}. Before Kubernetes 1.30, run sleep with exec.`;
+}

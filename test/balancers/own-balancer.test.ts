@@ -1,0 +1,67 @@
+import { Testing } from 'cdk8s';
+import {
+  BackendFacts, BackendSettings, Check, CheckProtocol, HealthCheckedService, IRouteBalancer, IServiceBalancer, LoadBalancedRoute, Peer, ProbedDeployment,
+} from 'cdk8s-health';
+
+// Only the package's public names are imported here, as in a user's project.
+
+function service(props = {}, readiness = Check.http('/ready', { port: 'admin' })) {
+  const chart = Testing.chart();
+  const workload = new ProbedDeployment(chart, 'Web', {
+    containers: [{ image: 'app', ports: [{ name: 'http', number: 8080 }, { name: 'admin', number: 9000 }] }],
+    health: { readiness },
+  });
+  return { chart, web: new HealthCheckedService(chart, 'Service', { workload, ports: [{ port: 80, target: 'http' }], ...props }) };
+}
+const find = (chart, kind) => Testing.synth(chart).find((object) => object.kind === kind);
+
+const hetzner: IServiceBalancer = {
+  configureService: ({ health: { readiness } }) => ({
+    annotations: {
+      'load-balancer.hetzner.cloud/health-check-protocol': 'tcp',
+      'load-balancer.hetzner.cloud/health-check-interval': `${readiness.intervalSeconds}s`,
+    },
+    spec: { externalTrafficPolicy: 'Local' },
+    shutdownDelaySeconds: readiness.intervalSeconds * readiness.failures + 10,
+  }),
+};
+
+class GatewayForContainers implements IRouteBalancer {
+  configureRoute() {
+    return { backendObjects: [{ apiVersion: 'alb.networking.azure.io/v1', kind: 'HealthCheckPolicy' }] };
+  }
+
+  configureRouteBackend({ service: { name, health: { readiness } }, port }: BackendFacts): BackendSettings {
+    if (readiness.protocol !== CheckProtocol.HTTP) throw new Error(`${readiness.prop} must be an HTTP check`);
+    const spec = { targetRef: { group: '', kind: 'Service', name }, default: { port: readiness.port, http: { path: readiness.path } } };
+    const flows = [port.targetPort, readiness.port!].map((podPort) => ({ port: podPort, peer: Peer.BALANCER_SUBNETS }));
+    return { objectSpecs: { HealthCheckPolicy: spec }, shutdownDelaySeconds: 25, flows };
+  }
+}
+
+test('an object literal is an L4 balancer', () => {
+  const { chart, web } = service({ balancer: hetzner });
+  expect(find(chart, 'Service')).toMatchObject({
+    metadata: { annotations: { 'load-balancer.hetzner.cloud/health-check-interval': '10s' } },
+    spec: { type: 'LoadBalancer', externalTrafficPolicy: 'Local', ports: [{ port: 80 }] },
+  });
+  expect(find(chart, 'Deployment').spec.template.spec.terminationGracePeriodSeconds).toBe(70);
+  web.allowBalancerTraffic();
+  expect(() => Testing.synth(chart)).toThrow('reports no flows');
+});
+
+test('a route balancer has companions, a delay and flows', () => {
+  const { chart, web } = service();
+  new LoadBalancedRoute(chart, 'Route', { balancer: new GatewayForContainers(), gatewayName: 'public', routes: [{ service: web }] });
+  web.companion('HealthCheckPolicy').metadata.addLabel('team', 'web');
+  web.allowBalancerTraffic({ balancerCidrs: ['10.0.0.0/24'] });
+  expect(find(chart, 'HealthCheckPolicy')).toMatchObject({ metadata: { labels: { team: 'web' } }, spec: { default: { port: 9000, http: { path: '/ready' } } } });
+  expect(find(chart, 'Deployment').spec.template.spec.containers[0].lifecycle.preStop.sleep.seconds).toBe(25);
+  expect(find(chart, 'NetworkPolicy').spec.ingress[0].ports.map(({ port }) => port)).toEqual([8080, 9000]);
+});
+
+test("what it throws gets the route's path", () => {
+  const { chart, web } = service({}, Check.exec(['true']));
+  new LoadBalancedRoute(chart, 'Route', { balancer: new GatewayForContainers(), gatewayName: 'public', routes: [{ service: web }] });
+  expect(() => Testing.synth(chart)).toThrow(/\[test\/Route\] .*health.readiness must be an HTTP check/);
+});

@@ -2,11 +2,12 @@ import type { Shown } from './disagreement';
 import type { CheckerRow, TrafficPath } from './explanation';
 import type { ShutdownStep } from './shutdown';
 import type { Request } from '../../model/check';
+import { groupBy } from '../../model/collections';
 import type { Comparison } from '../../platforms/kubernetes/compare';
 import { describeRequest } from '../../platforms/kubernetes/describe';
 
 export const LEGEND = 'A value in (parentheses) is a default that nobody wrote. ~ marks an estimate.';
-export const COLUMNS = ['Checker', 'Dials', 'Asks', 'Passes', 'Every', 'Timeout', 'Acts after', 'Readiness'];
+const COLUMNS = ['Checker', 'Dials', 'Asks', 'Passes', 'Every', 'Timeout', 'Acts after', 'Readiness'];
 
 const VERDICTS: Record<Comparison['verdict'], string> = {
   'same': 'same',
@@ -22,11 +23,25 @@ export function marked(shown: Shown | undefined, unit = ''): string {
   return shown.isDefault ? `(${shown.value}${unit})` : `${shown.value}${unit}`;
 }
 
-/** One cell for each of `COLUMNS`. */
-export function cellsOf(row: CheckerRow): string[] {
+export interface CheckerTable {
+  readonly columns: readonly string[];
+  readonly rows: readonly { readonly cells: readonly string[]; readonly differs: boolean }[];
+}
+
+/** A balancer that sends the same check for several ports of a Service gets one row. */
+export function checkerTable(checkers: readonly CheckerRow[]): CheckerTable {
+  const columns = checkers.some(({ comparison }) => comparison) ? COLUMNS : COLUMNS.slice(0, -1);
+  const alike = groupBy(checkers, (row) => (row.comparison ? [row.check.front.title, row.check.service.name, ...cellsOf(row)].join() : row));
+  const rows = [...alike.values()].map(([first, ...others]) => {
+    const label = [first.label, ...others.flatMap(({ check, comparison }) => (comparison ? check.servicePort.port : []))].join(',');
+    return { cells: [label, ...cellsOf(first)].slice(0, columns.length), differs: first.comparison?.verdict === 'differs' };
+  });
+  return { columns, rows };
+}
+
+function cellsOf(row: CheckerRow): string[] {
   const { interval, timeout, unhealthyThreshold } = row.check;
   return [
-    row.label,
     dials(row),
     asks(row),
     passes(row),

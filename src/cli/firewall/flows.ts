@@ -18,7 +18,7 @@ export interface Flow {
   readonly why: string;
   readonly platform?: Cloud;
   /** Absent where the connection stays inside the cluster. */
-  readonly firewall?: Firewall;
+  readonly firewall?: Firewall | typeof UNKNOWN_CONTROLLER;
   /** Absent where the connection never reaches a pod. */
   readonly admission?: Admission;
 }
@@ -30,6 +30,8 @@ export interface FlowGroup {
 
 export const UNALLOCATED = { nodePort: 'nodePort', healthCheckNodePort: 'healthCheckNodePort' } as const;
 
+const UNKNOWN_CONTROLLER = { openedBy: 'unknown', when: 'on GKE, AWS or Azure, pass --platform', field: undefined } as const;
+const NODE_PORT_SERVICE: Firewall = { openedBy: 'user', when: 'no controller opens a NodePort Service' };
 const OWN_NODE: Source = { kind: 'nodes', name: "the pod's own node", cidrs: [] };
 const CLIENTS: Source = { kind: 'clients', name: 'the clients', cidrs: [] };
 const PROXY_PODS: Source = { kind: 'pods', name: "the proxy's pods", cidrs: [] };
@@ -93,12 +95,11 @@ function serviceFlows(service: Service, workload: Workload, checks: readonly Bal
   if (!hasNodePorts(service) || own.length > 0) return flows;
 
   const isBalanced = service.type === 'LoadBalancer';
-  const when = isBalanced ? 'its controller is unknown and may open nothing; on GKE, AWS or Azure, pass --platform' : 'no controller opens a NodePort Service';
   const common = {
     target: 'node',
     why: `${service.type} Service ${service.name}`,
     platform: isBalanced ? undefined : resolution.platform,
-    firewall: { openedBy: 'user', when },
+    firewall: isBalanced ? UNKNOWN_CONTROLLER : NODE_PORT_SERVICE,
   } as const;
   if (isBalanced && service.isLocal) {
     flows.push({ ...common, purpose: 'check', source: OTHER_BALANCER, protocol: 'TCP', port: service.healthCheckNodePort ?? UNALLOCATED.healthCheckNodePort });

@@ -2,7 +2,7 @@ import { mermaid } from './explain-mermaid';
 import { objectName } from './places';
 import { printable } from './terminal';
 import type { Explanation } from '../explain/explanation';
-import { COLUMNS, LEGEND, cellsOf, marked, timeOf, trafficText } from '../explain/wording';
+import { LEGEND, checkerTable, marked, timeOf, trafficText } from '../explain/wording';
 
 export function explainMarkdown(explanations: readonly Explanation[]): string {
   if (explanations.length === 0) return 'The input holds no workloads and no load balancers.\n';
@@ -11,12 +11,12 @@ export function explainMarkdown(explanations: readonly Explanation[]): string {
 
 function section(explanation: Explanation): string[] {
   const { subject, traffic, checkers, disagreements, notes, startup, shutdown } = explanation;
-  const columns = checkers.some(({ comparison }) => comparison) ? COLUMNS : COLUMNS.slice(0, -1);
+  const { columns, rows } = checkerTable(checkers);
   const list = (title: string, items: readonly string[]) => (items.length === 0 ? [] : [`**${title}**`, items.map((item) => `- ${escape(item)}`).join('\n')]);
   return [
     `### ${escape(objectName(subject))}`,
     ...traffic.length + checkers.length > 0 ? [`\`\`\`mermaid\n${mermaid(explanation)}\n\`\`\``] : [],
-    checkers.length > 0 ? table(columns, checkers.map((row) => cellsOf(row).slice(0, columns.length))) : 'Nothing checks it.',
+    checkers.length > 0 ? table(columns, rows.map(({ cells }) => cells)) : 'Nothing checks it.',
     ...disagreements.map(({ reference, balancer, differences }) => (
       table(['Differs', reference, balancer], differences.map((each) => [each.what, marked(each.reference), marked(each.balancer)]))
     )),

@@ -2,7 +2,7 @@ import { subjectHeading } from './places';
 import { type Cell, type Screen, headings, paint, printable, prose, table } from './terminal';
 import type { Disagreement } from '../explain/disagreement';
 import type { Explanation } from '../explain/explanation';
-import { COLUMNS, LEGEND, cellsOf, marked, timeOf, trafficText } from '../explain/wording';
+import { LEGEND, checkerTable, marked, timeOf, trafficText } from '../explain/wording';
 
 const MARGIN = '  Start-up  '.length;
 
@@ -12,14 +12,15 @@ export function explainText(explanations: readonly Explanation[], screen: Screen
 }
 
 function section({ subject, traffic, checkers, disagreements, notes, startup, shutdown }: Explanation, screen: Screen): string {
+  if (checkers.length + traffic.length + notes.length === 0) return `${subjectHeading(subject, screen)}\n  Nothing checks it, and no Service selects it.`;
   const titled = (title: string, lines: readonly string[]) => lines.map((line, index) => {
     return paint(screen, 'dim', `  ${index === 0 ? title : ''}`.padEnd(MARGIN)) + line;
   });
-  const columns = checkers.some(({ comparison }) => comparison) ? COLUMNS : COLUMNS.slice(0, -1);
-  const rows = checkers.map((row) => cellsOf(row).map((text): Cell => ({ text, style: row.comparison?.verdict === 'differs' ? 'red' : undefined })));
+  const { columns, rows } = checkerTable(checkers);
+  const painted = rows.map(({ cells, differs }) => cells.map((text): Cell => ({ text, style: differs ? 'red' : undefined })));
   const timeline = shutdown.map((step): Cell[] => [timeOf(step), { text: step.text, style: step.isLate ? 'yellow' : undefined }]);
   const blocks = [
-    [subjectHeading(subject, screen), ...checkers.length > 0 ? table(screen, [headings(...columns), ...rows], '  ') : ['  Nothing checks it.']],
+    [subjectHeading(subject, screen), ...checkers.length > 0 ? table(screen, [headings(...columns), ...painted], '  ') : ['  Nothing checks it.']],
     ...disagreements.map((disagreement) => sideBySide(disagreement, screen)),
     [
       ...titled('Traffic', traffic.map((path) => printable(trafficText(path)))),

@@ -52,6 +52,7 @@ function flowTable({ subject, flows }: FlowGroup, screen: Screen): string[] {
 function footnotes(flows: readonly Flow[], openings: readonly Opening[]): string[] {
   const uncovered = groupBy(flows, ({ firewall }) => {
     if (!firewall?.when || openings.some(({ when }) => when === firewall.when)) return undefined;
+    if (firewall.openedBy === 'unknown') return `its controller is unknown; ${firewall.when}`;
     return caption({ isRequired: firewall.openedBy === 'user', when: firewall.when });
   });
   const { min, max } = NODE_PORT_RANGE;

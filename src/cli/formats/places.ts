@@ -20,8 +20,8 @@ export function lineOf({ manifest, path }: Pick<Location, 'manifest' | 'path'>):
   return manifest.lineOf?.(path);
 }
 
-export function fileAndLine(place: Pick<Location, 'manifest' | 'path'>): string {
-  return [place.manifest.file ?? place.manifest.scope, lineOf(place)].filter((part) => part !== undefined).join(':');
+export function fileAndLine(place: Pick<Location, 'manifest' | 'path'>, line = lineOf(place)): string {
+  return [place.manifest.file ?? place.manifest.scope, line].filter((part) => part !== undefined).join(':');
 }
 
 /** GitHub finds a file only by its path from the root of the checkout. One that lies elsewhere keeps its full path. */

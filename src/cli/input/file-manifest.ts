@@ -17,10 +17,10 @@ export class FileManifest implements Manifest {
     return object && this.source.lineAt(offsetOf(object, path));
   };
 
-  /** The text of the line that `lineOf` gives, unless it could show a part of a Secret. */
-  public quote(path: FieldPath): string | undefined {
+  /** The text of one of its lines, unless it could show a part of a Secret. */
+  public quote(line: number): string | undefined {
     const object = this.data.kind === 'Secret' ? undefined : this.span();
-    return object && this.source.lineOwnedBy(object, offsetOf(object, path));
+    return object && this.source.lineOwnedBy(object, line);
   }
 }
 

@@ -36,27 +36,36 @@ export async function readInput(paths: readonly string[], stdin: Io['stdin']): P
   const patches = new Set(kustomizations.flatMap(([file, text]) => patchesOf(file.path, text, budget)));
 
   const warnings: string[] = [];
-  const contents = [...texts].map(([file, text]) => {
+  let sawTemplates = sawChart;
+  const objectsOf = (file: FoundFile, source: SourceFile): Manifest[] => {
+    if (file.inFolder && (patches.has(file.path) || !mayHoldObjects(source))) return [];
+    try {
+      return parseFile(source, budget, (warning) => warnings.push(warning));
+    } catch (error) {
+      // A chart's templates may have been copied without their Chart.yaml.
+      const isTemplate = error instanceof CliError && error.hint === HELM_HINT && file.inFolder && source.name.split('/').includes('templates');
+      if (!isTemplate) throw error;
+      sawTemplates = true;
+      return [];
+    }
+  };
+  const contents = [...texts].flatMap(([file, text]) => {
     const name = file.path === STDIN ? STDIN_NAME : file.path.replaceAll(path.sep, '/');
-    const isOther = file.inFolder && (patches.has(file.path) || !mentionsObjects(text) || isTemplate(file, text));
-    const manifests = isOther ? [] : parseFile(new SourceFile(name, text), budget, (warning) => warnings.push(warning));
+    const manifests = objectsOf(file, new SourceFile(name, text));
     if (manifests.length === 0) skipped.push(name);
-    return manifests;
-  }).filter((manifests) => manifests.length > 0);
+    return manifests.length === 0 ? [] : [manifests];
+  });
 
-  if (contents.length > 0 && files.some((file) => file.path === STDIN) && skipped.includes(STDIN_NAME)) warnings.push(`${STDIN_NAME} holds no objects`);
-  const hint = sawChart ? HELM_HINT : kustomizations.length > 0 ? 'build it first: kustomize build FOLDER | cdk8s-health check -' : undefined;
+  if (skipped.includes(STDIN_NAME)) warnings.push(`${STDIN_NAME} holds no objects`);
+  const hint = sawTemplates ? HELM_HINT : kustomizations.length > 0 ? 'build it first: kustomize build FOLDER | cdk8s-health check -' : undefined;
   return { manifests: contents.flat(), files: contents.length, skipped, warnings, hint };
 }
 
 /** Files of other tools are skipped unparsed, since they need not be YAML or JSON that Kubernetes could read. */
-function mentionsObjects(text: string): boolean {
-  return /apiVersion["']?\s*:/.test(text) || (/^\s{0,8}"?kind"?:/m.test(text) && /^\s{0,8}"?metadata"?:/m.test(text));
-}
-
-/** A chart's templates that were copied without their Chart.yaml. */
-function isTemplate(file: FoundFile, text: string): boolean {
-  return file.path.split(path.sep).includes('templates') && /\{\{[^}\n]*\.(Values|Release|Chart)\b/.test(text) && !/^# Source: /m.test(text);
+function mayHoldObjects({ name, text }: SourceFile): boolean {
+  // Helm values often have `kind` and `metadata`, and hold whole objects further down.
+  if (/(^|\/)values\b[^/]*\.ya?ml$/i.test(name)) return /^apiVersion:/m.test(text) && /^kind:/m.test(text);
+  return /apiVersion["']?\s*:/.test(text) || (/^ {0,8}"?kind"?:/m.test(text) && /^ {0,8}"?metadata"?:/m.test(text));
 }
 
 async function bytesOf(file: FoundFile, stdin: Io['stdin'], budget: Budget): Promise<Buffer> {

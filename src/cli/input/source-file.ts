@@ -4,13 +4,17 @@ const LONGEST_QUOTED_LINE = 400;
 
 /** The text of one input, and the way from an offset to a line. */
 export class SourceFile {
-  private lineStarts?: number[];
+  private knownLineStarts?: number[];
 
   constructor(readonly name: string, readonly text: string) {}
 
+  private get lineStarts(): number[] {
+    return this.knownLineStarts ??= lineStartsOf(this.text);
+  }
+
   /** Counted from 1. */
   public lineAt(offset: number): number {
-    const starts = this.lineStarts ??= lineStartsOf(this.text);
+    const starts = this.lineStarts;
     let [low, high] = [0, starts.length];
     while (high - low > 1) {
       const middle = Math.floor((low + high) / 2);
@@ -20,11 +24,10 @@ export class SourceFile {
     return low + 1;
   }
 
-  /** The line at an offset, provided that nothing but `owner` is written on it: its neighbour might be a Secret. */
-  public lineOwnedBy(owner: Span, offset: number): string | undefined {
-    const number = this.lineAt(offset);
-    const start = this.lineStarts![number - 1];
-    const end = (this.lineStarts![number] ?? this.text.length + 1) - 1;
+  /** A line's text, provided that nothing but `owner` is written on it: its neighbour might be a Secret. */
+  public lineOwnedBy(owner: Span, number: number): string | undefined {
+    const start = this.lineStarts[number - 1];
+    const end = (this.lineStarts[number] ?? this.text.length + 1) - 1;
     if (end - start > LONGEST_QUOTED_LINE || end < owner.start || start > owner.end) return undefined;
     const line = this.text.slice(start, end);
     const alone = /^[-\s,[]*$/.test(this.text.slice(start, owner.start)) && /^[\s"':,\]}]*(#.*)?$/.test(this.text.slice(owner.end, end));

@@ -1,4 +1,4 @@
-import { EVENT_ID, getScalarValue } from 'js-yaml';
+import { EVENT_ID, SCALAR_STYLE, getScalarValue } from 'js-yaml';
 import type { Span } from './document';
 import type { Parsed } from './yaml-events';
 
@@ -35,8 +35,9 @@ function treeOf({ source, events }: Parsed): Node[] {
     } else {
       let node: Node;
       if (event.type === EVENT_ID.SCALAR) {
-        // An empty value has no offsets of its own.
-        const start = Math.max(end, event.valueStart);
+        // An empty value has no offsets of its own, and those of a block scalar start below its `|`.
+        const isBlock = event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
+        const start = Math.max(end, event.valueStart - Number(isBlock));
         end = Math.max(end, event.valueEnd);
         node = { start, end, text: () => getScalarValue(source, event), children: [], isMapping: false };
       } else {

@@ -1,6 +1,7 @@
 import { YAMLException, constructFromEvents } from 'js-yaml';
 import { type Document, LimitFault, type Span, TextFault } from './document';
 import { type Budget, LIMITS, mebibytes } from './limits';
+import { plainSpan } from './plain-spans';
 import { PlainYamlReader } from './plain-yaml';
 import { type Parsed, chargeAliases, faultOf, parseStretch } from './yaml-events';
 import { KUBERNETES_SCHEMA } from './yaml-schema';
@@ -44,11 +45,13 @@ function inTurn(
   const { text } = context;
   const documents: Document[] = [];
   for (let first = 0, last = 1; last < bounds.length; first = last++) {
-    let values = readPlain(text, bounds[first], bounds[last]);
-    if (values.length === 0) {
-      while (bounds[last + 1] - bounds[first] <= BATCH) last++;
-      if (last - first > 1) values = unpack(parseBatch(text, bounds[first], bounds[last]));
+    const plain = readPlain(text, bounds[first], bounds[last]);
+    if (plain) {
+      documents.push(plain);
+      continue;
     }
+    while (bounds[last + 1] - bounds[first] <= BATCH) last++;
+    const values = last - first > 1 ? unpack(parseBatch(text, bounds[first], bounds[last])) : [];
     for (let index = first; index < last; index++) {
       const [start, end] = [bounds[index], bounds[index + 1]];
       const found = values.length === last - first ? withSpans([values[index - first]], text, start, end) : alone(start, end);
@@ -58,9 +61,10 @@ function inTurn(
   return documents;
 }
 
-function readPlain(text: string, start: number, end: number): unknown[] {
+function readPlain(text: string, start: number, end: number): Document | undefined {
   const value = end - start <= LARGE_DOCUMENT ? plainReader.read(text.slice(start, end)) : undefined;
-  return value === undefined ? [] : [value];
+  let span: Span | undefined;
+  return value === undefined ? undefined : { value, span: () => (span ??= plainSpan(text, start, end)) };
 }
 
 /** Gives nothing if there is a fault, a repeated key or an alias. */

@@ -35,6 +35,16 @@ test('a BackendConfig that asks what readiness asks is no disagreement', async (
   expect(disagreements).toEqual([]);
 });
 
+test('one check for several ports is one row', async () => {
+  const ports = [80, 443].map((port) => ({ name: `p${port}`, port, targetPort: 8080 }));
+  const { stdout } = await run(['explain', '-'], stream(deployment(), nlb({ 'healthcheck-port': '8080' }, { ports })));
+  expect(stdout.match(/NLB web:\S+ +pod:8080/g)).toEqual([expect.stringContaining('web:80,443')]);
+});
+
+test('a check that rests on a refused value says so', async () => {
+  expect((await explained(deployment(), alb({ 'healthcheck-interval-seconds': '1' }))).notes).toContainEqual(expect.stringContaining('may refuse a setting of Ingress web'));
+});
+
 test('a balanced Service is explained without its pods', async () => {
   expect(await explained(alb())).toMatchObject({ kind: 'Service', checkers: [{ path: byDefault('/') }], notes: expect.arrayContaining([expect.stringContaining('not in the input')]) });
 });

@@ -85,6 +85,16 @@ test('host networking and NodePort Services are left to the user', async () => {
   expect((await firewall([WEB, service({}, { type: 'NodePort' })])).traffic).toMatchObject({ target: 'node', port: 'nodePort', openedBy: 'user' });
 });
 
+test('a balancer of an unknown cloud still needs its healthCheckNodePort', async () => {
+  expect((await firewall([WEB, service({}, LOCAL)])).check).toMatchObject({ target: 'node', port: 'healthCheckNodePort', openedBy: 'unknown' });
+});
+
+test('an in-cluster proxy needs no firewall rule, but a NetworkPolicy can block it', async () => {
+  const { traffic } = await firewall([WEB, service(), ingress({}, { ingressClassName: 'nginx' }), networkPolicy([])]);
+  expect(traffic).toMatchObject({ source: { kind: 'pods' }, port: 8080, networkPolicy: { allows: 'no' } });
+  expect(traffic.openedBy).toBeUndefined();
+});
+
 test('a NetworkPolicy can block the check while the traffic and the kubelet pass', async () => {
   const objects = [WEB, gkeIngress(HEALTH_PORT), networkPolicy([{ from: GOOGLE.map((cidr) => ({ ipBlock: { cidr } })), ports: [{ port: 'http' }] }])];
   const { flows } = await firewall(objects);

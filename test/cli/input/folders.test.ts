@@ -23,7 +23,7 @@ test('a file that is named is read whatever its extension', async () => {
 test('what is no manifest is skipped and counted', async () => {
   const others = {
     'chart/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
-    'chart/values.yaml': 'kind: Deployment\nreplicas: 2\n',
+    'chart/values.yaml': 'kind: Deployment\nmetadata: {}\nextraObjects:\n  - apiVersion: v1\n    kind: Service\n',
     'cloudformation.yaml': 'Resources:\n  A: !Ref B\n',
     'copied/templates/service.yaml': TEMPLATE,
     'empty.yaml': '',

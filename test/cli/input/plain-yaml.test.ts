@@ -1,13 +1,23 @@
 import fc from 'fast-check';
 import { dump, loadAll } from 'js-yaml';
+import type { Span } from '../../../src/cli/input/document';
+import { plainSpan } from '../../../src/cli/input/plain-spans';
 import { PlainYamlReader } from '../../../src/cli/input/plain-yaml';
+import { parseStretch } from '../../../src/cli/input/yaml-events';
 import { KUBERNETES_SCHEMA } from '../../../src/cli/input/yaml-schema';
+import { yamlSpans } from '../../../src/cli/input/yaml-spans';
 import { fixture } from '../support/run';
 
 const RUNS = 5000;
 const reader = new PlainYamlReader();
 
-/** Whatever the fast reader accepts, js-yaml must accept too, with the same value. */
+function linesOf(value: unknown, span: Span | undefined, text: string): unknown[] {
+  const children = typeof value === 'object' && value !== null ? Object.entries(value) : [];
+  const line = span && text.slice(0, span.start).split('\n').length;
+  return [line, ...children.map(([key, child]) => linesOf(child, span?.child(Array.isArray(value) ? Number(key) : key), text))];
+}
+
+/** Whatever the fast reader accepts, js-yaml must accept too, with the same values on the same lines. */
 function agreesOn(texts: fc.Arbitrary<string>): void {
   let accepted = 0;
   fc.assert(fc.property(texts, (text) => {
@@ -15,6 +25,7 @@ function agreesOn(texts: fc.Arbitrary<string>): void {
     if (value === undefined) return;
     accepted++;
     expect([value]).toEqual(loadAll(text, { schema: KUBERNETES_SCHEMA }));
+    expect(linesOf(value, plainSpan(text, 0, text.length), text)).toEqual(linesOf(value, yamlSpans(parseStretch(text, 0, text.length))[0], text));
   }), { seed: 20240607, numRuns: RUNS });
   // Giving up on everything would agree too.
   expect(accepted).toBeGreaterThan(RUNS / 20);

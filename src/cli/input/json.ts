@@ -1,7 +1,7 @@
 import { type Document, type Span, TextFault, tooDeep } from './document';
 import { LIMITS } from './limits';
 
-const BETWEEN_VALUES = /(?:\s|^---$)*/my;
+const BETWEEN_VALUES = /\s*(?:^---$\s*)*/my;
 
 /** Parses one JSON value, or several in a row as `jq` and `kubectl --watch` print them. */
 export function parseJson(text: string): Document[] {

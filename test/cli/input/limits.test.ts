@@ -42,6 +42,10 @@ test('endless standard input is cut off at the size limit', async () => {
   expect(await run(['check', '-'], '', { stdin: endless })).toMatchObject({ code: 2, stderr: expect.stringContaining('input size limit of 256 MiB') });
 });
 
+test('a long run of blanks between JSON values is no fault', async () => {
+  expect(await run(['check', '-'], `{"apiVersion": "v1", "kind": "ConfigMap"}${' '.repeat(30 * MIB)}[]`)).toMatchObject({ code: 0 });
+});
+
 test('input just inside the limits is read', async () => {
   expect(await run(['check', '-'], `${laughs(5)}data: ${nested(190)}`)).toMatchObject({ code: 0, stderr: '' });
 });

@@ -4,7 +4,7 @@ import type { KubeObject } from '../model/object';
 import type { Cluster, Reading } from '../model/resolution';
 
 const SIGNS: readonly (readonly [Cloud, RegExp])[] = [
-  ['gke', /^gce(:|$|-internal)|^gke-l7-|(^|\.)cloud\.google\.com(\/|$)|^networking\.gke\.io|^kubernetes\.io\/ingress\.(global|regional)-static-ip|^ingress\.gcp\./],
+  ['gke', /^gce(:|$|-internal)|^gke-l7-|(^|\.)cloud\.google\.com(\/|$)|^networking\.gke\.io|^kubernetes\.io\/ingress\.(global|regional)-static-ip|^ingress\.gcp\.|^ingress\.kubernetes\.io\/url-map$/],
   ['aws', /^aws:|^alb$|\.k8s\.aws(\/|$)|^eks\.amazonaws\.com|^alb\.ingress\.kubernetes\.io\/|\/aws-load-balancer-/],
   ['azure', /^azure:|^service\.beta\.kubernetes\.io\/(azure-|port_\d)|\.azure\.com$/],
 ];

@@ -61,7 +61,8 @@ function factsOf(written: string, homes: ReadonlyMap<string, readonly string[]>)
 
   const keys = [...homes.keys()].filter((candidate) => !candidate.endsWith('*'));
   const [prefix, suffix] = key.split('/');
-  const meant = closest(key, keys, 2)
+  // Two edits turn one short word into another, such as `host` into `port`.
+  const meant = closest(key, keys, /[-_/][a-z]{1,4}$/.test(key) ? 1 : 2)
     // The words of an NLB's key on an ALB, or the reverse.
     ?? keys.find((candidate) => candidate.startsWith(`${prefix}/`) && essence(candidate) === essence(key))
     // The right name under the wrong prefix.

@@ -24,6 +24,7 @@ export const ALB: Balancer = {
   advise: (wanted, check) => adviseIn({
     ...ALB_ANNOTATION,
     grpcCodes: `${ALB_ANNOTATION.successCodes}: "${GRPC_HEALTH_CHECK.code}" with ${ALB_ANNOTATION.backendProtocolVersion}: GRPC`,
+    trafficProtocol: ALB_ANNOTATION.backendProtocol,
     ipTargets: `${ALB_ANNOTATION.targetType}: ip`,
   }, `On Service ${check.service.name}`, wanted, check),
 };

@@ -20,6 +20,7 @@ const DIALECT = {
   port: 'healthCheckConfig.healthCheckPort',
   path: 'healthCheckConfig.healthCheckPath',
   grpcCodes: `healthCheckConfig.matcher.grpcCode: "${GRPC_HEALTH_CHECK.code}" with protocolVersion: GRPC`,
+  trafficProtocol: 'protocol',
   ipTargets: 'targetType: ip',
 };
 

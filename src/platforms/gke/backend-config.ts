@@ -3,7 +3,7 @@ import { BACKEND_PROTOCOLS } from './keys';
 import { CHECK_LIMITS, DRAINING_LIMITS } from './limits';
 import type { Timing, TimingLimits } from '../../model/check';
 import type { Critic } from '../../model/critic';
-import type { Field } from '../../model/field';
+import { type Field, isRecord } from '../../model/field';
 import type { KubeObject } from '../../model/object';
 import { at } from '../../model/rule';
 import { describePort, type Service, type ServicePort } from '../../model/service';
@@ -59,6 +59,9 @@ export function judgeAnnotations(service: Service, critic: Critic): void {
   if (isReadable(neg, '{"ingress": true}') && !['boolean', 'undefined'].includes(typeof neg.json?.ingress)) {
     critic.refuse(neg.field, '"ingress" must be true or false, without quotes', 'Write it as \'{"ingress": true}\'.');
   }
+  const exposed = isRecord(neg.json?.exposed_ports) ? Object.keys(neg.json.exposed_ports) : [];
+  const strangers = exposed.filter((key) => !service.ports.some(({ port }) => key === String(port)));
+  objectToKeys(service, neg.field, strangers, "Service port's number under exposed_ports", ({ port }) => String(port), critic);
   if (isReadable(backendConfig, '{"default": "NAME"}')) {
     if (backendConfigNames(service).length === 0) {
       critic.refuse(backendConfig.field, 'it names no BackendConfig under "default" or "ports", so the whole Ingress fails to sync', 'Write it as \'{"default": "NAME"}\'.');
@@ -76,6 +79,14 @@ export function judgeAnnotations(service: Service, critic: Critic): void {
       objectToKeys(service, appProtocols.field, unmatched, "Service port's name", ({ name = '' }) => name, critic);
     }
   }
+}
+
+/** GKE Ingress speaks plain HTTP to a port unless the annotation says otherwise. */
+export function judgeAppProtocol(service: Service, { field, name = '', appProtocol }: ServicePort, critic: Critic): void {
+  const annotation = annotationsOf(service).appProtocols.field;
+  if (annotation.isSet || !/^(https|http2|grpc)$/i.test(appProtocol ?? '')) return;
+  const fix = `Annotate the Service with ${annotation.name}: '{"${name}": "${/^https$/i.test(appProtocol ?? '') ? 'HTTPS' : 'HTTP2'}"}'.`;
+  critic.doubting('the port does not take plain HTTP too').ignore(field.get('appProtocol'), 'GKE Ingress does not read it, and speaks plain HTTP to that port', fix);
 }
 
 function objectToKeys(service: Service, field: Field, keys: string[], wanted: string, keyOf: (port: ServicePort) => string, critic: Critic): void {

@@ -1,6 +1,6 @@
 import { adoptedProbe } from './adoption';
 import { annotationsOf, backendConfigName, backendProtocol } from './annotations';
-import { judgeAnnotations, readBackendConfig, readDraining, TIMING_LIMITS, timingFields } from './backend-config';
+import { judgeAnnotations, judgeAppProtocol, readBackendConfig, readDraining, TIMING_LIMITS, timingFields } from './backend-config';
 import { type GkeClass, gkeClassOf } from './ingress-class';
 import { judgeIngress } from './ingress-settings';
 import { BACKEND_PROTOCOLS, SERVICE_ANNOTATION } from './keys';
@@ -25,8 +25,10 @@ export const GKE_INGRESS: Balancer = {
   advise({ protocol, port, path }, { config, service, servicePort, dials, traffic }) {
     const fields = `healthCheck: { type: ${protocol}, ${dials === 'node' && port === traffic.podPort ? '' : `port: ${port}, `}requestPath: ${path} }`;
     const neg = dials === 'node' && port !== traffic.podPort ? `Annotate Service ${service.name} with ${SERVICE_ANNOTATION.neg}: '{"ingress": true}', so that checks go to pods. ` : '';
-    if (config) return `${neg}In ${config.title}, set ${fields}.`;
-    return `${neg}Add a BackendConfig with ${fields}, and annotate Service ${service.name} with ${SERVICE_ANNOTATION.backendConfig}: '{"ports": {"${servicePort.port}": "NAME"}}'.`;
+    const speaksTls = protocol === 'HTTPS' && port === traffic.podPort && backendProtocol(service, servicePort).value === 'HTTP';
+    const tls = speaksTls ? ` Traffic needs TLS too: add ${SERVICE_ANNOTATION.appProtocols}: '{"${servicePort.name ?? ''}": "HTTPS"}'.` : '';
+    if (config) return `${neg}In ${config.title}, set ${fields}.${tls}`;
+    return `${neg}Add a BackendConfig with ${fields}, and annotate Service ${service.name} with ${SERVICE_ANNOTATION.backendConfig}: '{"ports": {"${servicePort.port}": "NAME"}}'.${tls}`;
   },
 };
 
@@ -66,6 +68,7 @@ function readBackend({ front, field, service, port: servicePort }: LinkedBackend
   const stated = config && readBackendConfig(config, critic.upsetting(service.object));
   const healthCheck = config?.spec.get('healthCheck');
   const protocol = stated?.type ?? backendProtocol(service, servicePort);
+  judgeAppProtocol(service, servicePort, critic.doubting(gkeClass.assumption).upsetting(service.object));
   const { dials, assumption = gkeClass.assumption } = backendKind(service, gkeClass);
   const missing = configName !== undefined && !config ? `BackendConfig ${configName} is not in the input` : undefined;
 

@@ -27,6 +27,15 @@ export interface Admission {
 
 /** Whether the NetworkPolicies let a flow reach a workload's pods. */
 export function admits(cluster: Cluster, workload: Workload, flow: Flow): Admission {
+  const admission = admitsByNetworkPolicy(cluster, workload, flow);
+  return admission.verdict === 'no' && hasPluginPolicies(cluster)
+    ? { ...admission, verdict: 'unknown', reason: `${admission.reason}, but a network plugin's own policy may admit it` }
+    : admission;
+}
+
+const hasPluginPolicies = memoize(({ objects }: Cluster) => objects.all.some(({ group, kind }) => group !== 'networking.k8s.io' && /NetworkPolicy$/.test(kind)));
+
+function admitsByNetworkPolicy(cluster: Cluster, workload: Workload, flow: Flow): Admission {
   const policies = policiesOf(cluster, workload);
   if (policies.length === 0) return { verdict: 'yes', policies, reason: 'no policy isolates the pods' };
   if (workload.hostNetwork) return { verdict: 'unknown', policies, reason: 'Kubernetes leaves policy for hostNetwork pods undefined' };

@@ -13,7 +13,9 @@ export function readPreStop(container: Field): PreStop | undefined {
 /** The script of `sh -c SCRIPT`. */
 export function shellScript(command: readonly string[]): string | undefined {
   const flag = command.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
-  return flag > 0 && command.slice(0, flag).some((word) => /(^|\/)(ba|da|a|z|k)?sh$/.test(word)) ? command[flag + 1] : undefined;
+  return flag > 0 && command.slice(0, flag).some((word) => /(^|\/)(ba|da|a|z|k)?sh$/.test(word)) 
+    ? command.slice(flag + 1).find((word) => !word.startsWith('-'))
+    : undefined;
 }
 
 /** Adds up the sleeps that are sure to run: those before the first condition, loop or background job. */

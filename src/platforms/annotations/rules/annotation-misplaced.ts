@@ -3,6 +3,7 @@ import type { KubeObject } from '../../../model/object';
 import type { Resolution } from '../../../model/resolution';
 import { at, type Report, type Rule } from '../../../model/rule';
 import { listOf } from '../../../model/words';
+import { INGRESS_CLASS_ANNOTATION } from '../../kubernetes/keys';
 import { keyLookup, shapesCheck } from '../catalog';
 
 export const annotationMisplaced: Rule = {
@@ -11,7 +12,7 @@ export const annotationMisplaced: Rule = {
   summary: 'A balancer annotation is on an object where its controller does not look.',
   explanation: {
     finds: "A Service's annotation on an Ingress, route, workload or pod template, an Ingress's on a Service, or either among the labels. "
-      + 'It is not reported if the right object has it too, and is a warning if that object is not in the input.',
+      + 'It is not reported if the right object has it too, and is a warning at most if that object is not in the input.',
     why: 'The setting has no effect, and nothing says so. `cloud.google.com/backend-config` on the Ingress is the usual case.',
     mend: 'Move the annotation to the object that the finding names.',
   },
@@ -37,13 +38,14 @@ function misplaced(map: Field, related: readonly KubeObject[], resolution: Resol
   const { object } = map;
   return map.keys().flatMap((key) => {
     const facts = keyLookup(resolution)(key);
-    if (facts.kind !== 'known' || (map.name === 'annotations' && facts.readOn.includes(object.kind))) return [];
+    // Other controllers read the class on other kinds.
+    if (facts.kind !== 'known' || key === INGRESS_CLASS_ANNOTATION || (map.name === 'annotations' && facts.readOn.includes(object.kind))) return [];
     const homes = [...new Set(related)].filter(({ kind }) => facts.readOn.includes(kind));
     if (homes.some((home) => home.annotation(key).isSet)) return [];
     const where = map.name === 'labels' ? `among the labels of ${object.title}` : `on ${object.title}`;
     const isRoute = object.kind.endsWith('Route');
     return {
-      severity: homes.length > 0 || isRoute ? 'error' : 'warning',
+      severity: homes.length > 0 || isRoute ? 'error' : shapesCheck(key) ? 'warning' : 'note',
       message: `${key} is ${where}, but it is read only among the annotations of ${listOf(facts.readOn.map((kind) => (kind === 'Ingress' ? 'an Ingress' : 'a Service')), 'or')}, so it has no effect.`,
       fix: isRoute
         ? 'A Gateway takes these settings from a HealthCheckPolicy on GKE, and from a TargetGroupConfiguration on AWS.'

@@ -2,6 +2,7 @@ import { type BalancerCheck, isHttp } from '../../../model/check';
 import { passes } from '../../../model/range';
 import type { Report, Rule } from '../../../model/rule';
 import type { Setting } from '../../../model/setting';
+import { showsPort } from '../../../model/workload';
 import { compareWithReadiness, type Comparison } from '../compare';
 import { describeCheck, describeProbe, describeWanted } from '../describe';
 import { adviceFor, asksOtherProbe, consequence, driftPlaces, mistakenPort, otherHttpProbe } from '../drift';
@@ -36,7 +37,9 @@ function differs(check: BalancerCheck, comparison: Comparison): Report | undefin
   const expected = chosen ? `the Service records the balancerCheck ${describeWanted(chosen)}` : `the readiness probe of ${workload?.title} is ${probe && describeProbe(probe)}`;
   const onlyHeaders = differences.every((difference) => difference === 'host' || difference === 'headers');
   const isWeak = !chosen && isDeliberate(check, comparison);
-  if (isWeak && probe?.path === undefined && check.path?.isDefault === false) return undefined;
+  const reachesKnownPort = check.podPort === check.traffic.podPort || (workload !== undefined && showsPort(workload, check.podPort ?? 0));
+  // Where readiness cannot be copied, a check that somebody chose is as good as it gets.
+  if (isWeak && reachesKnownPort && (check.protocol.value === 'GRPC' || (probe?.path === undefined && check.path?.isDefault === false))) return undefined;
   const outcome = check.protocol.value === 'TCP' || asksOtherProbe(check) || (check.protocol.value === 'GRPC' && differences.join() === 'service')
     ? `The balancer's verdict is not that of readiness${check.followsReadiness ? '' : ', and it alone decides which pods get traffic'}.`
     : `Unless the application passes that too, ${consequence(check)}.`;
@@ -61,7 +64,9 @@ function blamed(check: BalancerCheck, { differences }: Comparison): Setting<unkn
 /** Whether the difference looks chosen, or the manifests give no reason to think that the check fails. */
 function isDeliberate(check: BalancerCheck, { probe, differences }: Comparison): boolean {
   const { protocol, path, statuses, followsReadiness } = check;
-  if (statuses && !statuses.isDefault && passes(statuses.value, 400, 499)) return true;
+  // Whoever wrote 302 or 404 knows what the path answers.
+  const expectsNoHealth = statuses?.isDefault === false && (passes(statuses.value, 400, 499) || /(^|,)\s*30\d\s*(,|$)/.test(statuses.value));
+  if (expectsNoHealth && !differences.includes('port') && !differences.includes('protocol')) return true;
   if (followsReadiness && asksOtherProbe(check)) return true;
   // An ALB asks a gRPC target group in gRPC, whatever readiness is.
   if (protocol.value === 'GRPC' && path) return check.podPort === check.traffic.podPort && differences.includes('protocol');
@@ -80,6 +85,8 @@ function ignoresKnownEndpoint(check: BalancerCheck, comparison: Comparison): Rep
   const other = otherHttpProbe(check);
   if (!other || !isHttp(check.protocol.value) || !path?.isDefault || !port.isDefault || statuses?.isDefault === false || asksOtherProbe(check)) return undefined;
   return {
+    // A check that passes redirects is met by the front page of most applications.
+    severity: statuses && passes(statuses.value, 300, 399) && other.port.value === check.podPort ? 'note' : 'warning',
     message: `${checker.title} checks Service ${service.name} with ${describeCheck(check)}, but ${check.workload?.title} serves its health as ${describeProbe(other)}. `
       + `Unless the application passes both, ${consequence(check)}.`,
     fix: adviceFor(check, comparison),

@@ -12,7 +12,7 @@ export const balancerStatusesDiffer: Rule = {
   drift: true,
   summary: 'A balancer passes other statuses than the endpoint that it asks will give.',
   explanation: {
-    finds: 'Success codes on a readiness endpoint that leave out 200 or take in 5xx, and gRPC codes that do not go with the method that is called.',
+    finds: 'Success codes on a readiness endpoint that leave out 200-399 or take in 5xx, and gRPC codes that do not go with the method that is called.',
     why: 'The kubelet passes 200-399. A balancer that refuses those has no healthy target, and one that passes 503 never sees a failure. '
       + "An ALB's default gRPC check calls a method that does not exist and so needs code 12, while the health service answers 0.",
     mend: 'Use `200-399` for HTTP. For gRPC, use `/grpc.health.v1.Health/Check` with `0`, or leave both at their defaults.',
@@ -44,7 +44,7 @@ function httpFault(check: BalancerCheck, statuses: string): Fault | undefined {
   const fix = `Set ${check.statuses?.field.name} to "200-399".`;
   if (!passes(statuses, 200, 399)) return { message: 'but a pod is ready only when that gives 200-399, so no ready pod is ever healthy', fix };
   if (passes(statuses, 500, 599)) return { message: 'which takes in the 5xx that a failing pod answers, so the check never sees a failure', fix };
-  return passes(statuses, 200) ? undefined : { message: 'which leaves out the usual 200, so Ready pods may be unhealthy', fix };
+  return passes(statuses, 200) ? undefined : { severity: 'note', message: 'which leaves out the usual 200, so Ready pods may be unhealthy', fix };
 }
 
 function grpcFault({ path, statuses: setting }: BalancerCheck, codes: string): Fault | undefined {

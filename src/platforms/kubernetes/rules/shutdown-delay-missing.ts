@@ -22,7 +22,7 @@ export const shutdownDelayMissing: Rule = {
   * check({ workloads, checksOf }) {
     for (const workload of workloads) {
       if (workload.runsToCompletion || workload.services.length === 0) continue;
-      const checks = checksOf(workload);
+      const checks = checksOf(workload).filter(({ traffic }) => traffic.podPort !== undefined);
       const report = checks.length > 0 ? behindBalancer(workload, checks) : behindOtherFront(workload);
       if (report) yield report;
     }

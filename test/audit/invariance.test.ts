@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { asDumped } from './dump';
+import { audit } from '../../src/audit/audit';
+import { resolve } from '../../src/audit/resolve';
+import { isRecord } from '../../src/model/field';
+import type { FieldPath } from '../../src/model/manifest';
+import { INCIDENTS } from '../incidents/incidents';
+import { INPUTS } from '../platforms/cases';
+import { manifestsOf } from '../platforms/fixtures';
+
+const ALL = [...INPUTS, ...INCIDENTS.map(({ name, broken }) => [name, broken] as const)];
+const anyInput = fc.constantFrom(...ALL.map(([, objects]) => objects));
+
+function findingsOf(objects: readonly unknown[]) {
+  return audit(manifestsOf(objects)).findings.map(({ locations, ...rest }) => (
+    { ...rest, locations: locations.map(({ kind, name, path }) => `${kind}/${name}/${path.join('.')}`) }
+  ));
+}
+
+function pathsIn(value: unknown, path: FieldPath = []): FieldPath[] {
+  const entries: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
+  return entries.flatMap(([key, child]) => [[...path, key], ...pathsIn(child, [...path, key])]);
+}
+
+function replaced(value: unknown, [key, ...rest]: FieldPath, replacement: unknown): unknown {
+  if (key === undefined) return replacement;
+  if (Array.isArray(value)) return value.map((item, index) => (index === key ? replaced(item, rest, replacement) : item));
+  return isRecord(value) ? { ...value, [key]: replaced(value[key], rest, replacement) } : value;
+}
+
+/** Reverses the keys of every map, and the lists whose order means nothing. */
+function reversed(value: unknown, key = ''): unknown {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => reversed(item));
+    return ['ports', 'env', 'paths', 'from', 'ingress', 'unhealthyConditions', 'httpHeaders'].includes(key) ? items.reverse() : items;
+  }
+  return isRecord(value) ? Object.fromEntries(Object.entries(value).reverse().map(([name, child]) => [name, reversed(child, name)])) : value;
+}
+
+test('findings do not depend on the order of the documents', () => {
+  // Several inputs at once, so that objects of one name compete.
+  const shuffled = fc.array(anyInput, { minLength: 1, maxLength: 3 }).map((inputs) => inputs.flat())
+    .chain((objects) => fc.tuple(fc.constant(objects), fc.shuffledSubarray(objects, { minLength: objects.length })));
+  fc.assert(fc.property(shuffled, ([objects, other]) => {
+    expect(findingsOf(other)).toEqual(findingsOf(objects));
+  }), { seed: 1, numRuns: 1000 });
+});
+
+test('a value of another type in any field never crashes the audit', () => {
+  const strangers = fc.constantFrom<unknown>(null, true, 0, -1, 1.5, 1e30, NaN, '', 'x', '__proto__', '(', [], [null], [[]], ['x'], {}, { constructor: 1 }, new Date(0));
+  const mutants = anyInput.chain((objects) => fc.tuple(fc.constantFrom(...pathsIn(objects)), strangers).map(([path, value]) => replaced(objects, path, value)));
+  fc.assert(fc.property(mutants, (objects) => {
+    const { findings } = audit(manifestsOf(objects as unknown[]));
+    expect(findings.filter(({ message, fix, locations }) => !message || !fix || locations.length === 0)).toEqual([]);
+  }), { seed: 2, numRuns: 10_000 });
+});
+
+test('fingerprints survive reordered lists and keys', () => {
+  const fingerprints = (objects: readonly unknown[]) => findingsOf(objects).map(({ fingerprint }) => fingerprint);
+  const moved = ALL.filter(([, objects]) => fingerprints(objects).join() !== fingerprints(objects.map((object) => reversed(object))).join());
+  expect(moved.map(([name]) => name)).toEqual([]);
+});
+
+test('a cluster dump gives the findings of the manifests that it came from', () => {
+  const byInput = (transform: (objects: readonly unknown[]) => readonly unknown[]) => Object.fromEntries(ALL.map(([name, objects]) => [name, findingsOf(transform(objects))]));
+  expect(byInput(asDumped)).toEqual(byInput((objects) => objects));
+});
+
+test.each([
+  ['its Deployment', ['Deployment']],
+  ['its Deployment and ReplicaSets', ['Deployment', 'ReplicaSet']],
+])('a dump without %s is still one workload, with the same fingerprints', (_, missing) => {
+  const { broken } = INCIDENTS.find(({ name }) => name === 'probe-port-name-other-container')!;
+  const dump = asDumped(broken).filter(({ kind }) => !missing.includes(String(kind)));
+  expect(resolve(manifestsOf(dump)).workloads.map(({ title }) => title)).toEqual(['Deployment drive']);
+  expect(findingsOf(dump).map(({ fingerprint }) => fingerprint)).toEqual([findingsOf(broken)[0].fingerprint]);
+});

@@ -1,0 +1,109 @@
+import type { RuleTable } from './table';
+import { alb, container, type Data, deployment, http, ingress, instanceNlb, LOCAL, object, service, withMetadata, workload } from '../fixtures';
+
+const NO_HOOK = { lifecycle: undefined };
+const hook = (preStop: Data, grace?: number) => deployment({ lifecycle: { preStop } }, { terminationGracePeriodSeconds: grace });
+const run = (...command: string[]) => ({ exec: { command } });
+const recording = (seconds: string) => withMetadata(deployment(NO_HOOK), { annotations: { 'cdk8s-health/shutdown-delay': seconds } });
+const budget = (spec: Data, name = 'web') => object('policy/v1', 'PodDisruptionBudget', name, { selector: { matchLabels: { app: 'web' } }, ...spec });
+const scaler = (minReplicas: number) => object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas });
+const HOST_PORT = { ports: [{ name: 'http', containerPort: 8080, hostPort: 80 }] };
+
+const PEERS = { args: ['--peers=web-0.peers:7000,web-1.peers:7000,web-2.peers:7000'] };
+const members = (changes: Data, spec: Data = {}, pod: Data = {}) => workload('StatefulSet', changes, pod, { serviceName: 'peers', podManagementPolicy: 'Parallel', ...spec });
+const headless = (publishNotReadyAddresses?: boolean) => service({}, { clusterIP: 'None', ports: [], publishNotReadyAddresses }, 'peers');
+const ORDERED = { podManagementPolicy: undefined };
+
+export const ROLLOUT_TABLES: RuleTable[] = [
+  {
+    rule: 'shutdown-delay-missing',
+    passes: {
+      'a plain Service': [deployment(NO_HOOK), service()],
+      'a hook of unknown length': [hook(run('/wait-shutdown')), service(), alb()],
+      'a recorded delay of 0': [recording('0'), service(), alb()],
+    },
+    fails: {
+      'an ALB': ['warning', 'seconds: 45', deployment(NO_HOOK), service(), alb()],
+      'a sleep of 0': ['warning', 'SIGTERM', hook({ sleep: { seconds: 0 } }), service(), alb()],
+      'a recorded delay that is gone': ['warning', 'seconds: 20', recording('20'), service(), alb()],
+      'a server that waits by itself': ['note', 'by itself', deployment({ ...NO_HOOK, args: ['--shutdown-delay=30s'] }), service(), alb()],
+      'a sidecar': ['note', 'Container log', deployment({}, { containers: [container(), { name: 'log', image: 'log' }] }), service(), alb()],
+      'an in-cluster Ingress': ['note', 'a moment before', deployment(NO_HOOK), service(), ingress()],
+      'shorter than the node check under Local': ['note', 'can take 20 s', hook({ sleep: { seconds: 5 } }), instanceNlb({}, LOCAL)],
+    },
+  },
+  {
+    rule: 'pre-stop-past-grace-period',
+    passes: {
+      'room to stop': [hook(run('sleep', '20'))],
+      'a sleep in a loop': [hook(run('sh', '-c', 'while [ -f /busy ]; do sleep 60; done'))],
+    },
+    fails: {
+      'the sleep action': ['error', 'API server refuses', hook({ sleep: { seconds: 31 } })],
+      'a command': ['error', 'terminationGracePeriodSeconds: 80', hook(run('/bin/sleep', '50'))],
+      'sleeps that add up': ['error', '70 s', hook(run('sh', '-c', 'sleep 10 && nginx -s quit; sleep 1m'), 60)],
+      'just as long': ['warning', 'no time is left', hook(run('/bin/sh', '-c', 'sleep 30; exec "$@"', 'preStop', 'stop'))],
+    },
+  },
+  {
+    rule: 'budget-blocks-eviction',
+    passes: {
+      'maxUnavailable of 1 with one replica': [deployment({}, {}, { replicas: 1 }), budget({ maxUnavailable: 1 })],
+      'a maxUnavailable that rounds up': [deployment(), budget({ maxUnavailable: '10%' })],
+      "an autoscaler's minimum": [deployment({}, {}, { replicas: undefined }), scaler(3), budget({ minAvailable: 2 })],
+      'a DaemonSet': [workload('DaemonSet'), budget({ minAvailable: 5 })],
+    },
+    fails: {
+      'maxUnavailable of 0': ['warning', 'drains', budget({ maxUnavailable: 0 })],
+      'every replica': ['warning', 'as few as 3', deployment(), budget({ minAvailable: 3 })],
+      'a minAvailable that rounds up': ['warning', '70%', deployment(), budget({ minAvailable: '70%' })],
+      "an autoscaler's minimum": ['warning', 'as few as 2', deployment(), scaler(2), budget({ minAvailable: 2 })],
+      'both fields': ['error', 'both', budget({ minAvailable: 1, maxUnavailable: 1 })],
+    },
+  },
+  {
+    rule: 'budgets-overlap',
+    passes: { 'a budget without a selector': [deployment(), budget({ maxUnavailable: 1 }), budget({ maxUnavailable: 1, selector: undefined }, 'none')] },
+    fails: { 'a budget for the whole namespace': ['error', 'all and web', deployment(), budget({ maxUnavailable: 1 }), budget({ maxUnavailable: 1, selector: {} }, 'all')] },
+  },
+  {
+    rule: 'host-port-stalls-rollout',
+    passes: {
+      'no surge': [deployment(HOST_PORT, {}, { strategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } } })],
+      'four replicas, of which 25% is one': [deployment(HOST_PORT, {}, { replicas: 4 })],
+      "a DaemonSet's defaults": [workload('DaemonSet', HOST_PORT)],
+    },
+    fails: {
+      'the defaults with three replicas': ['warning', 'maxSurge: 0', deployment(HOST_PORT)],
+      'hostNetwork': ['warning', 'host port 8080', deployment({}, { hostNetwork: true })],
+      'a DaemonSet that surges': ['error', 'updateStrategy', workload('DaemonSet', HOST_PORT, {}, { updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } } })],
+    },
+  },
+  {
+    rule: 'peers-not-published',
+    passes: {
+      'published': [members(PEERS), headless(true)],
+      'no sign of peers': [members({}), headless()],
+      'the first member as a seed': [members({ env: [{ name: 'SEEDS', value: 'web-0.peers' }] }), headless()],
+      'readiness of the member alone': [members({ ...PEERS, readinessProbe: http('/commands/ruok') }), headless()],
+    },
+    fails: {
+      'peers in the arguments': ['warning', 'Service peers', members(PEERS), headless()],
+      'the whole Service as the seed': ['warning', 'Service peers', members({ env: [{ name: 'discovery.seed_hosts', value: 'peers' }] }), headless()],
+      'peers in a ConfigMap': [
+        'warning', 'Service peers', members({}, {}, { volumes: [{ name: 'config', configMap: { name: 'web' } }] }), headless(),
+        { ...object('v1', 'ConfigMap', 'web', undefined), data: { 'raft.conf': 'server.2=web-1.peers.shop.svc:2888' } },
+      ],
+    },
+  },
+  {
+    rule: 'peers-start-in-order',
+    passes: { 'one replica': [members(PEERS, { ...ORDERED, replicas: 1 }), headless(true)] },
+    fails: { OrderedReady: ['warning', 'Parallel', members(PEERS, ORDERED), headless(true)] },
+  },
+  {
+    rule: 'peers-have-no-names',
+    passes: { 'a serviceName that nothing relies on': [members({}, { serviceName: 'web' }), headless(true)] },
+    fails: { 'another serviceName': ['warning', 'serviceName: peers', members(PEERS, { serviceName: 'web' }), headless(true)] },
+  },
+];

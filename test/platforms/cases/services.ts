@@ -1,0 +1,113 @@
+import type { RuleTable } from './table';
+import {
+  azure, container, type Data, deployment, HEALTH_PORT, http, HTTP_PORT, ingress, loadBalancer, nlb, ON_HEALTH_PORT, route, service, withMetadata, workload,
+} from '../fixtures';
+
+const app = deployment();
+const selecting = (selector: Data, name?: string) => service({}, { selector }, name);
+const withPorts = (...ports: Data[]) => service({}, { ports });
+const BOTH = { ports: [HTTP_PORT, HEALTH_PORT] };
+const INTERNET = { scheme: 'internet-facing' };
+
+export const SERVICE_TABLES: RuleTable[] = [
+  {
+    rule: 'service-selector-mismatch',
+    passes: {
+      'pods that an operator makes': [app, service(), selecting({ app: 'prometheus' }, 'prometheus')],
+      "a StatefulSet's pod by its name": [workload('StatefulSet'), selecting({ 'app': 'web', 'statefulset.kubernetes.io/pod-name': 'web-0' })],
+      'a role that leader election adds': [workload('StatefulSet'), selecting({ app: 'web', role: 'primary' })],
+      'no selector': [app, service({}, { selector: undefined })],
+    },
+    fails: {
+      'another value': ['warning', 'app=webapp', app, selecting({ app: 'webapp' })],
+      'one label too many': ['warning', 'tier=front', app, selecting({ app: 'web', tier: 'front' })],
+      'another key, on a Service of another name': ['warning', 'Deployment web', app, selecting({ name: 'web' }, 'shop')],
+      'another namespace': ['warning', 'namespace shop', app, withMetadata(service(), { namespace: 'other' })],
+    },
+  },
+  {
+    rule: 'target-port-unresolved',
+    passes: {
+      "a native sidecar's port": [
+        deployment({}, { initContainers: [container({ name: 'proxy', restartPolicy: 'Always', readinessProbe: undefined, ports: [{ name: 'tls', containerPort: 8443 }] })] }),
+        withPorts({ port: 443, targetPort: 'tls' }),
+      ],
+      'pods that live elsewhere': [withPorts({ port: 80, targetPort: 'web' })],
+    },
+    fails: {
+      'no such name': ['error', 'health, http', app, withPorts({ port: 80, targetPort: 'web' })],
+      'another protocol': ['error', 'same protocol', app, withPorts({ port: 80, targetPort: 'http', protocol: 'UDP' })],
+      'a spare port': ['note', 'metrics', app, withPorts(HTTP_PORT, HEALTH_PORT, { name: 'metrics', port: 9090, targetPort: 'metrics' })],
+    },
+  },
+  {
+    rule: 'target-port-not-served',
+    passes: {
+      'a pod that declares no ports': [deployment({ ports: [], readinessProbe: http('/', 8081) }), service()],
+      'a pod that declares only its health port': [deployment({ ports: [{ name: 'health', containerPort: 7777 }], ...ON_HEALTH_PORT }), service()],
+      'a port that an argument names': [deployment({ args: ['--webhook-port=9443'] }), withPorts({ port: 443, targetPort: 9443 })],
+    },
+    fails: {
+      'no targetPort': ['warning', 'targetPort: http', app, withPorts({ port: 80 })],
+      'port and targetPort swapped': ['warning', 'serves on 8080', app, withPorts({ port: 8080, targetPort: 80 })],
+    },
+  },
+  {
+    rule: 'service-value-refused',
+    passes: { 'one number on TCP and UDP': [withPorts({ name: 'a', port: 53 }, { name: 'b', port: 53, protocol: 'UDP' })] },
+    fails: {
+      'a targetPort in quotes': ['error', 'without quotes', app, withPorts({ port: 80, targetPort: '8080' })],
+      'a second port without a name': ['error', 'port 81 a name', withPorts(HTTP_PORT, { port: 81 })],
+      'healthCheckNodePort under Cluster': ['error', 'Remove healthCheckNodePort', loadBalancer({}, { healthCheckNodePort: 30000 })],
+      'a traffic policy on a ClusterIP': ['error', 'Remove externalTrafficPolicy', service({}, { externalTrafficPolicy: 'Local' })],
+    },
+  },
+  {
+    rule: 'headless-port-not-mapped',
+    passes: { 'equal ports': [app, service({}, { clusterIP: 'None', ports: [{ port: 8080 }] })] },
+    fails: { '80 for 8080': ['note', 'port: 8080', app, service({}, { clusterIP: 'None' })] },
+  },
+  {
+    rule: 'unready-pods-get-traffic',
+    passes: { 'a headless Service for peers': [workload('StatefulSet'), service({}, { clusterIP: 'None', publishNotReadyAddresses: true })] },
+    fails: {
+      'a Deployment': ['warning', 'terminating', app, service({}, { publishNotReadyAddresses: true })],
+      'an NLB': ['warning', 'publishNotReadyAddresses', workload('StatefulSet'), nlb({}, { publishNotReadyAddresses: true })],
+    },
+  },
+  {
+    rule: 'health-port-published',
+    passes: {
+      'on a ClusterIP behind an Ingress': [deployment(ON_HEALTH_PORT), service({}, BOTH), ingress()],
+      'a probed port that serves': [app, nlb(INTERNET, { ports: [HTTP_PORT, { name: 'tls', port: 443, targetPort: 8443 }] })],
+      'no_lb_rule on Azure': [deployment(ON_HEALTH_PORT), azure({ port_777_no_lb_rule: 'true' }, BOTH)],
+    },
+    fails: {
+      'a public NLB': ['warning', 'container port 7777', deployment(ON_HEALTH_PORT), nlb(INTERNET, BOTH)],
+      'an internal NLB': ['note', 'listener', deployment(ON_HEALTH_PORT), nlb({}, BOTH)],
+      'Azure': ['warning', 'port_777_no_lb_rule', deployment(ON_HEALTH_PORT), azure({}, BOTH)],
+      "an Ingress's backend": ['warning', 'serving port', deployment(ON_HEALTH_PORT), service({}, BOTH), ingress({}, {}, { name: 'web', port: { name: 'health' } })],
+    },
+  },
+  {
+    rule: 'backend-port-missing',
+    passes: {
+      'by name': [service(), ingress({}, {}, { name: 'web', port: { name: 'http' } })],
+      'an ExternalName Service': [service({}, { type: 'ExternalName' }), ingress({}, {}, { name: 'web', port: { number: 443 } })],
+    },
+    fails: {
+      'the container port': ['error', 'port to 80.', service(), ingress({}, {}, { name: 'web', port: { number: 8080 } })],
+      'the container port behind ingress-nginx': ['note', 'falls back', service(), ingress({}, { ingressClassName: 'nginx' }, { name: 'web', port: { number: 8080 } })],
+      'a route': ['error', 'HTTPRoute web', withPorts({ port: 8080 }), route()],
+    },
+  },
+  {
+    rule: 'backend-service-missing',
+    passes: { "an ALB's action": [ingress({}, {}, { name: 'redirect', port: { name: 'use-annotation' } })] },
+    fails: {
+      'a Service that may live elsewhere': ['note', 'not in the input', ingress()],
+      'a suffix': ['warning', 'Name Service web-svc', ingress(), service({}, {}, 'web-svc')],
+      'another namespace': ['warning', 'but in other', ingress(), withMetadata(service(), { namespace: 'other' })],
+    },
+  },
+];

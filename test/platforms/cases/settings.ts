@@ -1,0 +1,120 @@
+import type { RuleTable } from './table';
+import {
+  alb, awsGateway, azure, backendConfig, type Data, deployment, gateway, gkeIngress, GRPC_ALB, HEALTH_PORT, healthCheckPolicy, http, HTTP_PORT, instanceNlb, legacyNlb,
+  loadBalancer, LOCAL, NEG, nlb, route, service, targetGroupConfiguration, USES_CONFIG,
+} from '../fixtures';
+
+const app = deployment();
+const behindAlb = (annotations: Data) => [app, service(), alb(annotations)];
+const withConfig = (healthCheck: Data, spec?: Data) => [app, service(USES_CONFIG), gkeIngress(), backendConfig(healthCheck, spec)];
+const withPolicy = (...settings: Parameters<typeof healthCheckPolicy>) => [app, service(), route(), gateway(), healthCheckPolicy(...settings)];
+const behindGke = (annotations: Data, spec?: Data) => [app, service({ ...NEG, ...annotations }, spec), gkeIngress()];
+const RULE = { host: 'example.com', http: { paths: [{ path: '/', backend: { service: { name: 'web', port: { number: 80 } } } }] } };
+
+export const SETTING_TABLES: RuleTable[] = [
+  {
+    rule: 'balancer-value-refused',
+    passes: {
+      "an NLB's timeout that equals its interval": [app, nlb({ 'healthcheck-interval': '10', 'healthcheck-timeout': '10' })],
+      'an interval of 6 under Local': [app, instanceNlb({ 'healthcheck-interval': '6' }, LOCAL)],
+      "the ends of an ALB's ranges": behindAlb({ 'healthcheck-interval-seconds': '300', 'healthcheck-timeout-seconds': '2', 'healthy-threshold-count': '10' }),
+      "a BackendConfig's interval over an adopted timeout": withConfig({ checkIntervalSec: 5 }),
+      'a probe timeout over its period under instance groups, which add 60 s': [
+        deployment({ readinessProbe: http('/ready', 8080, { periodSeconds: 4, timeoutSeconds: 7 }) }), service({}, { type: 'NodePort' }), gkeIngress(),
+      ],
+      'a bare port in a HealthCheckPolicy': withPolicy({ portSpecification: undefined }),
+      'a redirect to the listener of another Ingress of the group': behindAlb({ 'ssl-redirect': '443', 'group.name': 'shared' }),
+      'an Azure interval and count of 115 s': [app, azure({ 'azure-load-balancer-health-probe-interval': '23', 'azure-load-balancer-health-probe-num-of-probe': '5' })],
+    },
+    fails: {
+      'an NLB interval of 5 with the default timeout': ['error', 'timeout of 10 s', app, nlb({ 'healthcheck-interval': '5' })],
+      'an ALB interval of 5 with the default timeout': ['error', 'below the interval', ...behindAlb({ 'healthcheck-interval-seconds': '5' })],
+      'a unit': ['error', 'whole number', app, nlb({ 'healthcheck-interval': '10s' })],
+      'a placeholder': ['warning', 'whole number', app, nlb({ 'healthcheck-interval': '${INTERVAL}' })],
+      'a threshold of 1': ['error', '2 to 10', app, nlb({ 'healthcheck-healthy-threshold': '1' })],
+      'a timeout of 1': ['error', '2 to 120', ...behindAlb({ 'healthcheck-timeout-seconds': '1' })],
+      'a lower-case ALB protocol': ['error', 'exactly that case', ...behindAlb({ 'healthcheck-protocol': 'http' })],
+      'TCP on an ALB': ['error', 'HTTP or HTTPS', ...behindAlb({ 'healthcheck-protocol': 'TCP' })],
+      'gRPC on an NLB': ['error', 'TCP, HTTP or HTTPS', app, nlb({ 'healthcheck-protocol': 'grpc' })],
+      '5xx on an ALB': ['error', '200-499', ...behindAlb({ 'success-codes': '200-599' })],
+      'a path without a slash': ['error', 'starts with /', ...behindAlb({ 'healthcheck-path': 'ready' })],
+      "a container port's name": ['error', '"7777"', ...behindAlb({ 'healthcheck-port': 'health' })],
+      'a Service port with a named target': ['error', 'named targetPort', app, nlb({ 'healthcheck-port': 'http' }, { ports: [{ ...HTTP_PORT, targetPort: 'http' }] })],
+      'a port name under the legacy controller': ['warning', 'only a number', app, legacyNlb({ 'healthcheck-port': 'http' })],
+      "a legacy interval below AWS's timeout": ['warning', '"10" or more', app, legacyNlb({ 'healthcheck-interval': '6' })],
+      'a legacy deregistration delay': ['warning', 'fails on', app, legacyNlb({ 'target-group-attributes': 'deregistration_delay.timeout_seconds=30' })],
+      'legacy session affinity': ['warning', 'sessionAffinity', app, legacyNlb({}, { sessionAffinity: 'ClientIP' })],
+      'a Classic timeout that equals its interval': ['warning', 'below the interval', app, legacyNlb({ 'type': undefined, 'healthcheck-interval': '5' })],
+      'a deregistration delay past an hour': ['error', '0 to 3600', ...behindAlb({ 'target-group-attributes': 'deregistration_delay.timeout_seconds=4000' })],
+      'a misspelt attribute': ['error', 'timeout_seconds', ...behindAlb({ 'target-group-attributes': 'deregistration_delay.timeout_second=30' })],
+      'slow start on an NLB': ['error', 'not an attribute of an NLB', app, nlb({ 'target-group-attributes': 'slow_start.duration_seconds=30' })],
+      'proxy-protocol of true': ['error', '"*"', app, nlb({ 'proxy-protocol': 'true' })],
+      'an ssl-ports entry without a port': ['error', 'no port 443', app, nlb({ 'ssl-ports': '443' })],
+      'the legacy value of internal': ['error', 'true or false', app, nlb({ internal: '0.0.0.0/0' })],
+      'gRPC behind an HTTP listener': ['error', 'HTTPS listener', ...behindAlb({ ...GRPC_ALB, 'listen-ports': '[{"HTTP":80}]' })],
+      'a redirect to no listener': ['error', '{"HTTPS": 443}', ...behindAlb({ 'ssl-redirect': '443', 'listen-ports': '[{"HTTP":80}]' })],
+      'a number as a Gateway check port': ['error', 'in quotes', app, service(), route(), targetGroupConfiguration({ healthCheckPath: '/ready', healthCheckPort: 8080 })],
+      "a BackendConfig's interval under the default timeout": [
+        'error', 'timeout of 15 s', deployment({ readinessProbe: http('/ready', 7777) }), ...withConfig({ checkIntervalSec: 5, port: 7777, requestPath: '/ready' }).slice(1),
+      ],
+      'a BackendConfig without its Ingress': ['error', 'at most the interval', backendConfig({ checkIntervalSec: 5, timeoutSec: 6 })],
+      'a TCP BackendConfig': ['error', 'HTTP, HTTPS or HTTP2', ...withConfig({ type: 'TCP' })],
+      'a named BackendConfig port': ['error', 'whole number', ...withConfig({ port: 'health' })],
+      'a requestPath without a slash': ['error', 'start with /', ...withConfig({ requestPath: 'ready' })],
+      'draining past an hour': ['error', '0 to 3600', ...withConfig({}, { connectionDraining: { drainingTimeoutSec: 3601 } })],
+      'a bare name for a backend-config': ['error', 'JSON', ...behindGke({ 'cloud.google.com/backend-config': 'web' })],
+      'a backend-config with neither key': ['error', '"default" or "ports"', ...behindGke({ 'cloud.google.com/backend-config': '{"80":"web"}' })],
+      'GRPC in app-protocols': ['error', 'gRPC is HTTP2', ...behindGke({ 'cloud.google.com/app-protocols': '{"http":"GRPC"}' })],
+      'no HTTP and no certificate': ['error', 'no certificate', app, service(NEG), gkeIngress({ 'kubernetes.io/ingress.allow-http': 'false' })],
+      'a policy interval under its default timeout': ['error', 'timeout of 5 s', ...withPolicy({}, { checkIntervalSec: 3 })],
+      "a policy's portName": ['error', 'instance group', ...withPolicy({ portSpecification: 'USE_NAMED_PORT', port: undefined, portName: 'health' })],
+      'a port beside USE_SERVING_PORT': ['error', 'takes no port', ...withPolicy({ portSpecification: 'USE_SERVING_PORT' })],
+      'a block of another type': ['error', 'grpcHealthCheck', ...withPolicy({}, { config: { type: 'GRPC', httpHealthCheck: {} } })],
+      'a targetRef without a group': ['error', 'group: ""', ...withPolicy({}, {}, { group: undefined })],
+      'an Azure interval of 4': ['error', '5 or more', app, azure({ 'port_80_health-probe_interval': '4' })],
+      'an Azure interval and count of 120 s': ['error', 'below 120', app, azure({ 'azure-load-balancer-health-probe-interval': '60' })],
+      'an unknown Azure probe port name': ['error', 'no such port', app, azure({ 'port_80_health-probe_port': 'health' })],
+    },
+  },
+  {
+    rule: 'balancer-setting-ignored',
+    passes: {
+      'a leftover path beside a written TCP': [app, nlb({ 'healthcheck-protocol': 'TCP', 'healthcheck-path': '/ready' })],
+      'the path that Local uses anyway': [app, legacyNlb({ 'healthcheck-path': '/healthz' }, LOCAL)],
+      'the scheme that legacy uses anyway': [app, legacyNlb({ scheme: 'internet-facing' })],
+      'backend-config by port name and number': [
+        app, gkeIngress(), backendConfig({}), service({ ...NEG, 'cloud.google.com/backend-config': '{"ports":{"http":"web","777":"web"}}' }, { ports: [HTTP_PORT, HEALTH_PORT] }),
+      ],
+      'Service-wide Azure timings under Local': [app, azure({ 'azure-load-balancer-health-probe-interval': '6' }, LOCAL)],
+    },
+    fails: {
+      'an NLB path without a protocol': ['error', 'healthcheck-protocol: HTTP', app, nlb({ 'healthcheck-path': '/ready' })],
+      'a path under Local': ['error', 'never asks the pod', app, instanceNlb({ 'healthcheck-path': '/ready' }, LOCAL)],
+      'an upper-case target type': ['error', 'lower case', app, nlb({ 'nlb-target-type': 'IP' })],
+      'an internal scheme under legacy': ['warning', 'is public', app, legacyNlb({ scheme: 'internal' })],
+      'a timeout under legacy': ['warning', 'never sends a timeout', app, legacyNlb({ 'healthcheck-timeout': '5' })],
+      'PROXY protocol under legacy': ['warning', 'Classic', app, legacyNlb({ 'proxy-protocol': '*' })],
+      'gRPC behind an HTTP Gateway listener': [
+        'error', 'HTTP1', app, service(), route(), ...awsGateway('HTTP'), targetGroupConfiguration(undefined, { protocolVersion: 'GRPC' }),
+      ],
+      'backend-config by targetPort': [
+        'error', 'Replace "8080" with "80"', backendConfig({}), ...behindGke({ 'cloud.google.com/backend-config': '{"ports":{"8080":"web"}}' }),
+      ],
+      'app-protocols by number': ['error', 'with "http"', ...behindGke({ 'cloud.google.com/app-protocols': '{"80":"HTTPS"}' })],
+      'appProtocol behind GKE Ingress': ['warning', '{"http": "HTTPS"}', ...behindGke({}, { ports: [{ ...HTTP_PORT, appProtocol: 'https' }] })],
+      'path in a BackendConfig': ['error', 'Rename path to requestPath', ...withConfig({ path: '/ready', port: 7777 })],
+      'two rules for one host': ['error', 'keeps only the last', app, service(NEG), gkeIngress({}, { rules: [RULE, RULE] })],
+      'a policy on a Gateway': ['error', 'attaches to a Service', healthCheckPolicy({}, {}, { kind: 'Gateway' })],
+      'an internal type under an external class': [
+        'error', 'is public', app, loadBalancer({ 'networking.gke.io/load-balancer-type': 'Internal' }, { loadBalancerClass: 'networking.gke.io/l4-regional-external' }),
+      ],
+      'an Azure path without a protocol': ['error', 'port_80_health-probe_protocol: http', app, azure({ 'azure-load-balancer-health-probe-request-path': '/ready' })],
+      'an Azure protocol of grpc': ['error', 'tcp, http or https', app, azure({ 'port_80_health-probe_protocol': 'grpc' })],
+      'an appProtocol that beats the Service-wide protocol': [
+        'error', 'comes first', app, azure({ 'azure-load-balancer-health-probe-protocol': 'http' }, { ports: [{ ...HTTP_PORT, appProtocol: 'kubernetes.io/h2c' }] }),
+      ],
+      'an Azure key with the targetPort': ['error', 'port_80_', app, azure({ 'port_8080_health-probe_protocol': 'http' })],
+      'per-port Azure timing under Local': ['error', 'share one probe', app, azure({ 'port_80_health-probe_interval': '6' }, LOCAL)],
+    },
+  },
+];

@@ -15,7 +15,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   projenrcTs: true,
   packageManager: javascript.NodePackageManager.NPM,
   minNodeVersion: '20.0.0',
-  workflowNodeVersion: '20',
+  workflowNodeVersion: '22',
 
   // projen 0.105, fast-check 5 and later need Node 22; ts-jest and jsii refuse TypeScript 7.
   projenVersion: '0.104.9',
@@ -71,7 +71,7 @@ const suite = (folder: string) => `jest --ci --runInBand --testMatch '<rootDir>/
 project.testTask.prependSpawn(project.compileTask);
 project.addTask('test:cluster', { description: 'Test against a real API server', exec: suite('cluster'), receiveArgs: true });
 project.addTask('test:package', { description: 'Install the tarball and the git URL elsewhere, and use them', exec: suite('package'), receiveArgs: true });
-project.addTask('synth', { description: 'Synthesize the examples into dist/', exec: 'cdk8s synth --no-check-upgrade' });
+project.addTask('synth', { description: 'Synthesize the examples into dist/', exec: 'cdk8s synth --no-check-upgrade', receiveArgs: true });
 project.addTask('bench', { description: 'Measure synthesis and check', exec: 'ts-node -T --project test/tsconfig.json test/benchmark/main.ts', receiveArgs: true });
 
 // Imports run one way: each layer may use only those listed for it.

@@ -41,7 +41,7 @@ jobs:
         id: setup_node_js
         uses: actions/setup-node@v7.0.0
         with:
-          node-version: "20"
+          node-version: "22"
           package-manager-cache: false
       - name: Install dependencies
         id: install_dependencies
@@ -88,7 +88,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: "20"
+          node-version: "22"
           package-manager-cache: false
       - name: Download build artifacts
         id: download_build_artifacts
@@ -122,7 +122,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: "20"
+          node-version: "22"
           package-manager-cache: false
       - name: Download build artifacts
         id: download_build_artifacts

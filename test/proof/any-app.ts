@@ -1,0 +1,114 @@
+import { App, Chart, Duration, Testing } from 'cdk8s';
+import fc from 'fast-check';
+import * as lib from '../../src';
+import { ARN } from '../support/charts';
+
+export const POD_PORTS = { http: 8080, tls: 8443, health: 9000, dns: 5353 };
+const maybe = <T>(value: fc.Arbitrary<T>, oneIn = 2) => fc.oneof({ arbitrary: fc.constant(undefined), weight: oneIn - 1 }, { arbitrary: value, weight: 1 });
+const pick = fc.constantFrom;
+const time = fc.oneof(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 1000 }));
+
+/** The `tls` port speaks only TLS, and the others never do, so that each app could really work. */
+const check = (...kinds: string[]) => fc.record({
+  kind: pick(...kinds),
+  port: pick('health', 'http'),
+  byNumber: fc.boolean(),
+  path: pick('/', '/ready', '/a/b.c', '/health?full=1', '/%7Eup'),
+  headers: maybe(pick({ Host: 'app.example.com' }, { 'X-Probe': 'yes' }), 6),
+  service: maybe(pick('shop.Cart')),
+  interval: maybe(time),
+  timeout: maybe(time, 3),
+  failures: maybe(fc.integer({ min: 1, max: 40 })),
+}).map((given) => (given.kind === 'https' ? { ...given, port: 'tls' } : given));
+const anyCheck = check('http', 'http', 'http', 'https', 'tcp', 'grpc', 'exec');
+
+const policy = maybe(pick(...Object.values(lib.TrafficPolicy)));
+const flag = maybe(fc.boolean());
+const balancer = fc.oneof(
+  ...[
+    ['AwsNlb', { internetFacing: flag, externalTrafficPolicy: policy, proxyProtocol: maybe(pick(true), 4), controller: maybe(pick(lib.AwsController.AUTO_MODE)) }],
+    ['AwsNlb', { targets: pick(lib.AwsTargets.INSTANCE), externalTrafficPolicy: policy, proxyProtocol: maybe(pick(true), 4), controller: maybe(pick(...Object.values(lib.AwsController))), certificateArns: maybe(pick([ARN]), 4) }],
+    ['GkeLoadBalancer', { internal: flag, externalTrafficPolicy: policy, sourceRanges: maybe(pick(['192.0.2.0/24'])) }],
+    ['AzureLoadBalancer', { internal: flag, externalTrafficPolicy: policy }],
+    ['GkeIngress', { internal: flag, staticIpName: maybe(pick('ip')) }],
+    ['AwsAlb', { internetFacing: flag, certificateArns: pick([ARN]), redirectToHttps: flag }],
+    ['ClusterIngress', { className: pick('traefik') }],
+    ['GkeGateway', { backendPolicy: flag }],
+    ['AwsGateway', {}],
+    ['ClusterGateway', {}],
+  ].map(([name, props]) => fc.record({ name: pick(name as string), props: fc.record(props as any) as fc.Arbitrary<any> })),
+);
+
+export const anyApp = fc.record({
+  kind: pick('ProbedDeployment', 'ProbedStatefulSet', 'ProbedDaemonSet'),
+  hostNetwork: maybe(pick(true), 8),
+  sidecar: maybe(pick('plain', 'probed'), 4),
+  readiness: anyCheck,
+  liveness: maybe(anyCheck),
+  startup: maybe(anyCheck, 4),
+  balancerCheck: maybe(check('http', 'http', 'https', 'tcp', 'grpc'), 3),
+  startWithin: maybe(fc.integer({ min: 1, max: 4000 })),
+  shutdown: fc.record({
+    longestRequest: maybe(fc.integer({ min: 1, max: 4000 }), 3),
+    delay: maybe(fc.integer({ min: 0, max: 300 }), 4),
+    finishWithin: maybe(time, 3),
+    command: maybe(pick(['drain', '--all']), 4),
+    sleepMode: maybe(pick(...Object.values(lib.SleepMode)), 4),
+  }),
+  ports: fc.uniqueArray(fc.oneof(
+    { weight: 4, arbitrary: fc.record({ port: pick(80, 8080, 9000), target: pick<any>('http', 8080), appProtocol: maybe(pick('http', 'grpc', 'kubernetes.io/h2c'), 3) }) },
+    { weight: 2, arbitrary: fc.record({ port: pick(443), target: pick('tls'), appProtocol: pick('https', 'http2', 'grpcs') }) },
+    { weight: 1, arbitrary: fc.record({ port: pick(53, 80), target: pick('dns') }) },
+  ), { minLength: 1, maxLength: 3, selector: ({ target }) => POD_PORTS[target] ?? target }),
+  balancer,
+});
+
+const duration = (seconds) => (seconds === undefined ? undefined : Duration.seconds(seconds));
+
+function toCheck(given) {
+  if (!given) return undefined;
+  const { kind, path, headers, service, failures } = given;
+  const timing = { interval: duration(given.interval), timeout: duration(given.timeout), failures };
+  const port = given.byNumber ? POD_PORTS[given.port] : given.port;
+  if (kind === 'exec') return lib.Check.exec(['check'], timing);
+  if (kind === 'tcp') return lib.Check.tcp({ ...timing, port });
+  return kind === 'grpc' ? lib.Check.grpc({ ...timing, port, service }) : lib.Check[kind](path, { ...timing, port, headers });
+}
+
+/** Synthesizes a generated app. Its guard is told to ignore nothing and fail on nothing, so that only the constructs can refuse. */
+export function synthesize(app, id = 'app'): any[] {
+  const chart = new Chart(new App(), id, { namespace: 'arbitrary' });
+  new lib.HealthAudit(chart, { failOn: lib.FailOn.NEVER });
+  const ports = Object.entries(POD_PORTS).map(([name, number]) => ({ name, number, protocol: name === 'dns' ? 'UDP' : 'TCP' }));
+  const { longestRequest, delay, finishWithin, ...shutdown } = app.shutdown;
+  const workload = new lib[app.kind](chart, 'Workload', {
+    hostNetwork: app.hostNetwork,
+    containers: [{ name: 'app', image: 'app', ports }, ...app.sidecar ? [{ name: 'sidecar', image: 'sidecar' }] : []],
+    container: 'app',
+    sidecars: app.sidecar === 'probed' ? { sidecar: { readiness: lib.Check.http('/up', { port: 15021 }) } } : undefined,
+    health: {
+      ...Object.fromEntries(['readiness', 'liveness', 'startup', 'balancerCheck'].map((role) => [role, toCheck(app[role])])),
+      startWithin: duration(app.startWithin),
+      shutdown: { ...shutdown, longestRequest: duration(longestRequest), delay: duration(delay), finishWithin: duration(finishWithin) },
+    },
+  });
+  const chosen = new lib[app.balancer.name](app.balancer.props);
+  const service = new lib.HealthCheckedService(chart, 'Service', { workload, ports: app.ports, balancer: chosen.configureService && chosen });
+  const routes = [{ host: 'app.example.com', service, port: app.ports[0].port }];
+  if (chosen.configureIngress) new lib.LoadBalancedIngress(chart, 'Ingress', { balancer: chosen, routes });
+  if (chosen.configureRoute) new lib.LoadBalancedRoute(chart, 'Route', { balancer: chosen, gatewayName: 'public', routes });
+  return Testing.synth(chart);
+}
+
+/** The objects of those of some generated apps that synthesize. */
+export function sampleApps(count: number): any[] {
+  const objects = fc.sample(anyApp, { seed: 7, numRuns: count }).flatMap((app, index) => {
+    try {
+      return synthesize(app, `app${index}`);
+    } catch {
+      return [];
+    }
+  });
+  expect(objects.length).toBeGreaterThan(count);
+  return objects;
+}

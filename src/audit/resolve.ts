@@ -1,7 +1,7 @@
 import { cloudFinder } from './cloud';
 import { mayMatter } from './kinds';
 import type { BalancerCheck, Cloud } from '../model/check';
-import { append } from '../model/collections';
+import { append, flatMap } from '../model/collections';
 import type { Manifest } from '../model/manifest';
 import { ObjectIndex } from '../model/object-index';
 import type { Reading, Resolution } from '../model/resolution';
@@ -24,7 +24,9 @@ export interface ResolveOptions {
   readonly namespace?: string;
 }
 
-const READERS: readonly ((reading: Reading) => void)[] = [readGkeIngresses, readGkeGateways, readGkeLoadBalancers, readAwsServices, readAlbs, readAwsGateways, readAzureServices];
+const READERS: readonly ((reading: Reading) => void)[] = [
+  readGkeIngresses, readGkeGateways, readGkeLoadBalancers, readAwsServices, readAlbs, readAwsGateways, readAzureServices,
+];
 
 /** Works out who checks each workload and what each checker really sends: the values that the rules judge. */
 export function resolve(manifests: readonly Manifest[], options: ResolveOptions = {}): Resolution {
@@ -39,5 +41,5 @@ export function resolve(manifests: readonly Manifest[], options: ResolveOptions 
     append(bySubject, check.service, check);
     if (check.workload) append(bySubject, check.workload, check);
   }
-  return { ...cluster, endpoints: cluster.services.flatMap(endpointsOf), checks, checksOf: (subject) => bySubject.get(subject) ?? [], refused, ignored };
+  return { ...cluster, endpoints: flatMap(cluster.services, endpointsOf), checks, checksOf: (subject) => bySubject.get(subject) ?? [], refused, ignored };
 }

@@ -27,7 +27,30 @@ export function compareText(a: string, b: string): number {
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as V;
+    let value = known.get(key);
+    if (value === undefined) known.set(key, value = compute(key));
+    return value;
   };
+}
+
+/** `Array.prototype.flatMap`, which also drops `undefined` and is several times as fast in V8. */
+export function flatMap<T, U>(items: Iterable<T>, map: (item: T) => U | readonly U[] | undefined): U[] {
+  const all: U[] = [];
+  for (const item of items) {
+    const result = map(item);
+    if (Array.isArray(result)) for (const each of result) all.push(each);
+    else if (result !== undefined) all.push(result as U);
+  }
+  return all;
+}
+
+/** The value under a key, made first if there is none. */
+export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, value = make());
+  return value;
+}
+
+export function newMap<V>(): Map<string, V> {
+  return new Map();
 }

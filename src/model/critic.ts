@@ -23,12 +23,12 @@ export class Critic {
 
   /** One whose objections are warnings, because of `doubt`. */
   doubting(doubt: string | undefined): Critic {
-    return new Critic(this.reading, { ...this.stance, doubt: doubt ?? this.stance.doubt });
+    return doubt === undefined ? this : new Critic(this.reading, { who: this.stance.who, doubt, upsets: this.stance.upsets });
   }
 
   /** One whose objections explain whatever else looks wrong with the checks of these Services. */
   upsetting(...upsets: KubeObject[]): Critic {
-    return new Critic(this.reading, { ...this.stance, upsets });
+    return new Critic(this.reading, { who: this.stance.who, doubt: this.stance.doubt, upsets });
   }
 
   /** `why` follows "X is VALUE, but". */
@@ -66,10 +66,11 @@ export class Critic {
   }
 
   /** Lays the written timings over the ones beneath, and judges the result as the platform will see it. */
-  timing(fields: Readonly<Partial<Record<keyof Timing, Field>>>, beneath: Readonly<Record<keyof Timing, number | Setting<number>>>, limits: TimingLimits, home: Field): Timing {
+  timing(fields: Partial<Record<keyof Timing, Field>>, beneath: Record<keyof Timing, number | Setting<number>>, limits: TimingLimits, home: Field): Timing {
     const objections = this.reading.refused.length;
     const read = (name: keyof Timing): Setting<number> => {
-      const [field = home, base] = [fields[name], beneath[name]];
+      const field = fields[name] ?? home;
+      const base = beneath[name];
       const fallback = typeof base === 'number' ? byDefault(base, field) : base;
       if (fields[name]?.isSet) return this.number(field, limits[name], fallback.value);
       if (!fallback.isDefault && !within(fallback.value, limits[name])) {

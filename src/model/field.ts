@@ -10,20 +10,29 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
  * Every accessor answers `undefined` or nothing for a value of another type, so readers need no guards of their own.
  */
 export class Field {
-  constructor(
-    readonly object: KubeObject,
-    readonly value: unknown,
-    readonly parent?: Field,
-    readonly key?: string | number,
-  ) {}
+  // Millions are made, and `declare` spares each the work of defining its properties twice.
+  declare readonly object: KubeObject;
+  declare readonly value: unknown;
+  declare readonly parent: Field | undefined;
+  declare readonly key: string | number | undefined;
 
-  get(...keys: readonly string[]): Field {
-    let field: Field = this;
-    for (const key of keys) {
-      const { value } = field;
-      field = new Field(this.object, isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined, field, key);
-    }
-    return field;
+  constructor(object: KubeObject, value: unknown, parent?: Field, key?: string | number) {
+    this.object = object;
+    this.value = value;
+    this.parent = parent;
+    this.key = key;
+  }
+
+  /** The field one, two or three keys down. */
+  get(key: string, second?: string, third?: string): Field {
+    const child = new Field(this.object, valueAt(this.value, key), this, key);
+    return second === undefined ? child : child.get(second, third);
+  }
+
+  /** The same as `get(key).isSet`, but cheaper. */
+  has(key: string): boolean {
+    const value = valueAt(this.value, key);
+    return value !== undefined && value !== null;
   }
 
   /** To Kubernetes, null is absence. */
@@ -41,8 +50,7 @@ export class Field {
 
   /** A string, number or boolean as text: what was meant, even where quotes are missing. */
   get scalar(): string | undefined {
-    const { value } = this;
-    return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
+    return typeof this.value === 'string' ? this.value : isScalar(this.value) ? String(this.value) : undefined;
   }
 
   items(): Field[] {
@@ -50,7 +58,7 @@ export class Field {
   }
 
   texts(): string[] {
-    return this.items().flatMap((item) => item.scalar ?? []);
+    return Array.isArray(this.value) ? this.value.filter(isScalar).map(String) : [];
   }
 
   keys(): string[] {
@@ -80,3 +88,14 @@ export class Field {
 }
 
 const ITEM_KEYS = ['name', 'containerPort', 'port', 'host', 'path', 'key', 'type', 'class'];
+
+function valueAt(parent: unknown, key: string): unknown {
+  if (typeof parent !== 'object' || parent === null) return undefined;
+  const value = (parent as Record<string, unknown>)[key];
+  // What is inherited is a method, the prototype or a list's length.
+  return typeof value === 'function' || key === '__proto__' || key === 'length' ? undefined : value;
+}
+
+function isScalar(value: unknown): boolean {
+  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+}

@@ -1,4 +1,4 @@
-import { append, compareText, groupBy, unique } from './collections';
+import { append, compareText, entryOf, flatMap, groupBy, memoize, newMap, unique } from './collections';
 import type { Manifest } from './manifest';
 import { KubeObject } from './object';
 import { nearestCopy } from './scope';
@@ -6,50 +6,61 @@ import { nearestCopy } from './scope';
 /** The objects of the input by kind and by name, in an order that does not depend on the order of the documents. */
 export class ObjectIndex {
   readonly all: readonly KubeObject[];
-  private readonly byKind = new Map<string, KubeObject[]>();
-  private readonly byName = new Map<string, KubeObject[]>();
-  private readonly byBareName = new Map<string, Map<string, KubeObject[]>>();
+  private readonly kinds = new Map<string, Map<string, Kind>>();
 
   constructor(manifests: readonly Manifest[], namespace: string | undefined, matters: (object: KubeObject) => boolean) {
     const objects = manifests.map((manifest) => new KubeObject(manifest, namespace)).filter(matters);
     const unstated = impliedNamespace(objects);
     for (const object of objects) {
       object.namespace = object.isClusterScoped ? '' : object.statedNamespace ?? unstated;
-      append(this.byName, nameKey(object.group, object.kind, object.namespace, object.name), object);
+      const kind = entryOf(entryOf(this.kinds, object.group, newMap<Kind>), object.kind, newKind);
+      append(entryOf(kind.byNamespace, object.namespace, newMap<KubeObject[]>), object.name, object);
     }
-    const all: KubeObject[] = [];
-    for (const key of [...this.byName.keys()].sort()) {
-      const copies = withoutPatches(this.byName.get(key) ?? []);
-      this.byName.set(key, copies);
-      for (const object of copies) {
-        object.copies = copies;
-        append(this.byKind, `${object.group}/${object.kind}`, object);
-        all.push(object);
+    const kinds = flatMap(inOrder(this.kinds), inOrder);
+    for (const kind of kinds) {
+      for (const byName of inOrder(kind.byNamespace)) {
+        for (const found of inOrder(byName)) {
+          const copies = withoutPatches(found);
+          if (copies !== found) byName.set(found[0].name, copies);
+          for (const object of copies) {
+            object.copies = copies;
+            kind.objects.push(object);
+          }
+        }
       }
     }
-    this.all = all;
+    this.all = flatMap(kinds, (kind) => kind.objects);
   }
 
   ofKind(group: string, kind: string): readonly KubeObject[] {
-    return this.byKind.get(`${group}/${kind}`) ?? [];
+    return this.kinds.get(group)?.get(kind)?.objects ?? [];
   }
 
   /** The object that a reference in `from` means. Pass `''` as the namespace of a kind that has none. */
   find(from: KubeObject, group: string, kind: string, name: string | undefined, namespace = from.namespace): KubeObject | undefined {
-    const copies = name === undefined ? undefined : this.byName.get(nameKey(group, kind, namespace, name));
+    const copies = name === undefined ? undefined : this.kinds.get(group)?.get(kind)?.byNamespace.get(namespace)?.get(name);
     return copies && nearestCopy(from, copies);
   }
 
   /** The objects of a kind and name, in whatever namespace. */
   named(group: string, kind: string, name: string): readonly KubeObject[] {
-    const key = `${group}/${kind}`;
-    if (!this.byBareName.has(key)) this.byBareName.set(key, groupBy(this.ofKind(group, kind), (object) => object.name));
-    return this.byBareName.get(key)?.get(name) ?? [];
+    return byBareName(this.ofKind(group, kind)).get(name) ?? [];
   }
 }
 
-function nameKey(group: string, kind: string, namespace: string, name: string): string {
-  return `${namespace}\0${name}\0${kind}\0${group}`;
+interface Kind {
+  readonly objects: KubeObject[];
+  readonly byNamespace: Map<string, Map<string, KubeObject[]>>;
+}
+
+function newKind(): Kind {
+  return { objects: [], byNamespace: new Map() };
+}
+
+const byBareName = memoize((objects: readonly KubeObject[]) => groupBy(objects, (object) => object.name));
+
+function inOrder<V>(map: ReadonlyMap<string, V>): V[] {
+  return [...map.keys()].sort().map((key) => map.get(key) as V);
 }
 
 /** Helm charts often state the release's namespace on some objects and not on others. */

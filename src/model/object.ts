@@ -48,6 +48,7 @@ export class KubeObject {
 
   /** The reference to the object that manages this one, in a cluster dump. */
   get controller(): Field | undefined {
+    if (!this.metadata.has('ownerReferences')) return undefined;
     return this.metadata.get('ownerReferences').items().find((owner) => owner.get('controller').value === true);
   }
 

@@ -25,5 +25,5 @@ export function parseBoolean(text: string | undefined): boolean | undefined {
 
 /** The items of a list with commas. */
 export function parseList(text: string | undefined): string[] {
-  return (text ?? '').split(',').map((item) => item.trim()).filter((item) => item !== '');
+  return text === undefined ? [] : text.split(',').map((item) => item.trim()).filter((item) => item !== '');
 }

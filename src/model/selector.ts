@@ -1,4 +1,4 @@
-import { append, unique } from './collections';
+import { append, entryOf, flatMap, unique } from './collections';
 import type { Field } from './field';
 import type { Labels } from './object';
 
@@ -22,13 +22,14 @@ export function labelSelector(selector: Field): Selector {
   const expressions = selector.get('matchExpressions').items().map((field) => (
     { key: field.get('key').text ?? '', operator: field.get('operator').text ?? '', values: field.get('values').texts(), field }
   ));
-  return [...mapSelector(selector.get('matchLabels')), ...expressions];
+  return mapSelector(selector.get('matchLabels')).concat(expressions);
 }
 
 export function labelValue(labels: Labels, key: string): string | undefined {
-  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  const value = labels[key];
+  if (typeof value === 'string') return value;
   if (value === null) return '';
-  return value === undefined || typeof value === 'object' ? undefined : String(value);
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
 }
 
 export function meets(labels: Labels, { key, operator, values }: Requirement): boolean {
@@ -52,14 +53,15 @@ export function describeSelector(selector: Selector): string {
 
 /** Finds what a selector matches by way of its rarest label, without looking at everything. */
 export class LabelIndex<T> {
-  private readonly byLabel = new Map<string, Entry<T>[]>();
+  private readonly byLabel = new Map<string, Map<string, Map<string | undefined, Entry<T>[]>>>();
   private readonly byNamespace = new Map<string, Entry<T>[]>();
 
   /** An item may be added several times, with each set of labels that it has. */
   add(namespace: string, labels: Labels, item: T): void {
     const entry = { labels, item };
     append(this.byNamespace, namespace, entry);
-    for (const key of Object.keys(labels)) append(this.byLabel, `${namespace}\0${key}\0${labelValue(labels, key)}`, entry);
+    const byKey = entryOf(this.byLabel, namespace, () => new Map());
+    for (const key of Object.keys(labels)) append(entryOf(byKey, key, () => new Map()), labelValue(labels, key), entry);
   }
 
   /** Finds nothing if even the rarest label is on more than `limit` items. */
@@ -67,8 +69,9 @@ export class LabelIndex<T> {
     let candidates = this.byNamespace.get(namespace) ?? [];
     for (const { key, operator, values } of selector) {
       if (operator !== 'In') continue;
-      const lists = values.map((value) => this.byLabel.get(`${namespace}\0${key}\0${value}`) ?? []);
-      if (lists.reduce((sum, list) => sum + list.length, 0) < candidates.length) candidates = lists.length === 1 ? lists[0] : lists.flat();
+      const byValue = this.byLabel.get(namespace)?.get(key);
+      const found = values.length === 1 ? byValue?.get(values[0]) ?? [] : flatMap(values, (value) => byValue?.get(value));
+      if (found.length < candidates.length) candidates = found;
     }
     if (candidates.length > limit) return [];
     const items = candidates.filter(({ labels }) => matches(labels, selector)).map(({ item }) => item);

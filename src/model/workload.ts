@@ -1,4 +1,5 @@
 import type { Probe, ProbeRole } from './check';
+import { flatMap } from './collections';
 import type { Field } from './field';
 import type { KubeObject, Labels } from './object';
 import type { Service } from './service';
@@ -91,10 +92,10 @@ export function showsPort({ containers }: Workload, port: number): boolean {
   return containers.some(({ ports, probes }) => ports.some(({ number }) => number === port) || probes.some((probe) => probe.port.value === port));
 }
 
-export function declaredPorts({ containers }: Workload): ContainerPort[] {
-  return containers.flatMap((container) => container.ports);
+export function declaredPorts({ containers }: Workload): readonly ContainerPort[] {
+  return containers.length === 1 ? containers[0].ports : flatMap(containers, (container) => container.ports);
 }
 
 export function readinessProbes({ containers }: Workload): Probe[] {
-  return containers.flatMap((container) => container.probe.readiness ?? []);
+  return flatMap(containers, (container) => container.probe.readiness);
 }

@@ -62,7 +62,9 @@ test('fingerprints survive reordered lists and keys', () => {
 });
 
 test('a cluster dump gives the findings of the manifests that it came from', () => {
-  const byInput = (transform: (objects: readonly unknown[]) => readonly unknown[]) => Object.fromEntries(ALL.map(([name, objects]) => [name, findingsOf(transform(objects))]));
+  const byInput = (transform: (objects: readonly unknown[]) => readonly unknown[]) => (
+    Object.fromEntries(ALL.map(([name, objects]) => [name, findingsOf(transform(objects))]))
+  );
   expect(byInput(asDumped)).toEqual(byInput((objects) => objects));
 });
 

@@ -4,8 +4,9 @@ import { startupGuarantee } from '../../src/model/workload';
 import { compareWithReadiness } from '../../src/platforms/kubernetes/compare';
 import { admits } from '../../src/platforms/kubernetes/network-policy';
 import {
-  alb, awsGateway, azure, backendConfig, backendPolicy, type Data, deployment, EXEC, from, gateway, gkeIngress, GOOGLE, GRPC_ALB, healthCheckPolicy, http, instanceNlb,
-  legacyNlb, loadBalancer, LOCAL, manifestsOf, NEG, networkPolicy, nlb, ON_HEALTH_PORT, route, service, targetGroupConfiguration, USES_CONFIG,
+  alb, awsGateway, azure, backendConfig, backendPolicy, type Data, deployment, EXEC, from, gateway, gkeIngress, GOOGLE, GRPC_ALB, healthCheckPolicy,
+  http, instanceNlb, legacyNlb, loadBalancer, LOCAL, manifestsOf, NEG, networkPolicy, nlb, ON_HEALTH_PORT, route, service, targetGroupConfiguration,
+  USES_CONFIG,
 } from '../platforms/fixtures';
 
 const app = deployment();

@@ -22,8 +22,8 @@ export const keyLookup = memoize((_: Cluster) => {
   let homes: Map<string, readonly string[]> | undefined;
   const known = new Map<string, KeyFacts>();
   return (key: string): KeyFacts => {
-    const facts = known.get(key) ?? (CLOUD_WORDS.test(key) ? factsOf(key, homes ??= catalog()) : { kind: 'foreign' });
-    known.set(key, facts);
+    let facts = known.get(key);
+    if (!facts) known.set(key, facts = CLOUD_WORDS.test(key) ? factsOf(key, homes ??= catalog()) : { kind: 'foreign' });
     return facts;
   };
 });
@@ -35,10 +35,9 @@ export function shapesCheck(key: string): boolean {
 
 /** Each key, and the kinds on which its controller reads it. */
 function catalog(): Map<string, readonly string[]> {
-  const { targetType, protocol, port, path, interval, timeout, healthyThreshold, unhealthyThreshold, successCodes, backendProtocol, backendProtocolVersion } = ALB_ANNOTATION;
-  const perBackend: readonly string[] = [
-    targetType, protocol, port, path, interval, timeout, healthyThreshold, unhealthyThreshold, successCodes, backendProtocol, backendProtocolVersion,
-  ];
+  const perBackend: readonly string[] = ([
+    'protocol', 'port', 'path', 'interval', 'timeout', 'healthyThreshold', 'unhealthyThreshold', 'successCodes', 'backendProtocol', 'backendProtocolVersion',
+  ] as const).map((name) => ALB_ANNOTATION[name]);
   const onServices = [
     ...[...SHARED_SERVICE_KEYS, ...CONTROLLER_SERVICE_KEYS, ...LEGACY_SERVICE_KEYS].map((suffix) => SERVICE_PREFIX + suffix),
     ...Object.values(gke.SERVICE_ANNOTATION),

@@ -78,8 +78,8 @@ type Annotation = (name: keyof typeof ALB_ANNOTATION) => Field;
 function readBackend({ front, field, service, port }: LinkedBackend, albClass: AlbClass, reading: Reading, critic: Critic): void {
   // The Service's annotation beats the Ingress's, key by key. The Service is also where a missing one belongs.
   const annotation: Annotation = (name) => {
-    const [own, shared] = [service.object.annotation(ALB_ANNOTATION[name]), front.annotation(ALB_ANNOTATION[name])];
-    return own.isSet || !shared.isSet ? own : shared;
+    const key = ALB_ANNOTATION[name];
+    return (!service.object.annotations.has(key) && front.annotations.has(key) ? front : service.object).annotation(key);
   };
   const requestCritic = critic.upsetting(service.object);
   const statedTargets = albClass.parameters?.spec.get('targetType').text ?? requestCritic.oneOf(annotation('targetType'), ['instance', 'ip'])?.value;

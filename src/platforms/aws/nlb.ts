@@ -129,7 +129,9 @@ function readRequest(target: Target, aim: Setting<Aim>, attributes: Attributes, 
     const why = 'under externalTrafficPolicy: Local the check goes to kube-proxy, which answers any path and never asks the pod';
     critic.upsetting().doubting(owner.assumption).ignore(pathField, why, 'Remove the annotation. The readiness probe decides what kube-proxy answers.');
   }
-  const statuses = isLegacy(owner) ? byDefault(isClassic ? '200' : '200-399', codesField) : readCodes(codesField, '200-399', SUCCESS_CODE_LIMITS.nlb, critic);
+  const statuses = isLegacy(owner)
+    ? byDefault(isClassic ? '200' : '200-399', codesField)
+    : readCodes(codesField, '200-399', SUCCESS_CODE_LIMITS.nlb, critic);
   return { protocol, tls: protocol.value === 'HTTPS', path, statuses, proxyHeader };
 }
 
@@ -163,7 +165,8 @@ function readTiming({ owner, annotation, asksKubeProxy, service }: Target, { pro
   if (owner.name !== 'legacy') return critic.timing(fields, defaults, limits, home);
 
   // The legacy controller never sends a timeout.
-  const timing = critic.timing({ ...fields, timeout: undefined }, { ...defaults, interval: asksKubeProxy ? 10 : 30, timeout: limits.timeout.min }, limits, home);
+  const legacyDefaults = { ...defaults, interval: asksKubeProxy ? 10 : 30, timeout: limits.timeout.min };
+  const timing = critic.timing({ ...fields, timeout: undefined }, legacyDefaults, limits, home);
   const timeout = LEGACY_NLB_TIMEOUT[protocol.value === 'HTTP' ? 'HTTP' : 'TCP'];
   if (timing.interval.value >= limits.interval.min && timing.interval.value < timeout) {
     const why = `the legacy controller sends no timeout, and the ${timeout} s that AWS then applies are longer`;

@@ -83,7 +83,9 @@ const NUMERIC_ATTRIBUTES = new Map<string, Range>([
   [ATTRIBUTE.unhealthyDraining, UNHEALTHY_DRAINING_LIMITS],
   [ATTRIBUTE.slowStart, SLOW_START_LIMITS],
 ]);
-const NLB_SWITCHES: readonly string[] = [ATTRIBUTE.connectionTermination, ATTRIBUTE.preserveClientIp, ATTRIBUTE.proxyProtocol, ATTRIBUTE.unhealthyConnectionTermination];
+const NLB_SWITCHES: readonly string[] = [
+  ATTRIBUTE.connectionTermination, ATTRIBUTE.preserveClientIp, ATTRIBUTE.proxyProtocol, ATTRIBUTE.unhealthyConnectionTermination,
+];
 
 export function judgeAttributes(attributes: Attributes, layer: 4 | 7, { port }: TargetGroup, critic: Critic): void {
   const known: readonly string[] = Object.values(ATTRIBUTE);

@@ -92,7 +92,8 @@ function readAim(service: Service, port: ServicePort, critic: Critic): Setting<A
   const field = perPort(service, port.port, 'port');
   if (!field.isSet) return byDefault(port, field);
   const number = parseInteger(field.scalar);
-  const aim = service.ports.find(({ name, port: own }) => name === field.text || own === number) ?? (number !== undefined && within(number, PORT_RANGE) ? number : undefined);
+  const aim = service.ports.find(({ name, port: own }) => name === field.text || own === number)
+    ?? (number !== undefined && within(number, PORT_RANGE) ? number : undefined);
   if (aim === undefined) critic.refuse(field, 'the Service has no such port', "Set it to a Service port's name or number.", at(service.object.spec.get('ports'), "the Service's ports"));
   return settingOf<Aim>(field, aim, port);
 }

@@ -13,10 +13,15 @@ export interface JsonAnnotation {
   readonly json: Readonly<Record<string, unknown>> | undefined;
 }
 
+const KEYS = Object.values(SERVICE_ANNOTATION);
+
+export function hasGkeAnnotations({ object }: Service): boolean {
+  return KEYS.some((key) => object.annotations.has(key));
+}
+
 export const annotationsOf = memoize(({ object }: Service) => {
-  const read = (...keys: string[]): JsonAnnotation => {
-    const fields = keys.map((key) => object.annotation(key));
-    const field = fields.find((candidate) => candidate.isSet) ?? fields[0];
+  const read = (key: string, olderKey = key): JsonAnnotation => {
+    const field = object.annotation(!object.annotations.has(key) && object.annotations.has(olderKey) ? olderKey : key);
     const json = parseJson(field.text);
     return { field, json: isRecord(json) ? json : undefined };
   };
@@ -29,19 +34,20 @@ export const annotationsOf = memoize(({ object }: Service) => {
 });
 
 /** The `ports` of the backend-config annotation: BackendConfigs' names by Service port. */
-export function configsByPort(service: Service): Map<string, unknown> {
+export function configsByPort(service: Service): Readonly<Record<string, unknown>> {
   const ports = annotationsOf(service).backendConfig.json?.ports;
-  return new Map(isRecord(ports) ? Object.entries(ports) : []);
+  return isRecord(ports) ? ports : {};
 }
 
 /** By the port's name, then its number, then the default. */
 export function backendConfigName(service: Service, { name, port }: ServicePort): string | undefined {
   const byPort = configsByPort(service);
-  return [byPort.get(name ?? ''), byPort.get(String(port)), annotationsOf(service).backendConfig.json?.default].find(isName);
+  return [byPort[name ?? ''], byPort[port], annotationsOf(service).backendConfig.json?.default].find(isName);
 }
 
 export function backendConfigNames(service: Service): string[] {
-  return [annotationsOf(service).backendConfig.json?.default, ...configsByPort(service).values()].filter(isName);
+  if (!hasGkeAnnotations(service)) return [];
+  return Object.values(configsByPort(service)).concat(annotationsOf(service).backendConfig.json?.default).filter(isName);
 }
 
 /** Keyed by the port's name alone, which is empty for a port without one. */

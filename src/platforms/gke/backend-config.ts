@@ -66,7 +66,7 @@ export function judgeAnnotations(service: Service, critic: Critic): void {
     if (backendConfigNames(service).length === 0) {
       critic.refuse(backendConfig.field, 'it names no BackendConfig under "default" or "ports", so the whole Ingress fails to sync', 'Write it as \'{"default": "NAME"}\'.');
     }
-    const unmatched = [...configsByPort(service).keys()].filter((key) => !service.ports.some(({ name = '', port }) => key === name || key === String(port)));
+    const unmatched = Object.keys(configsByPort(service)).filter((key) => !service.ports.some(({ name = '', port }) => key === name || key === String(port)));
     objectToKeys(service, backendConfig.field, unmatched, "Service port's name or number", ({ port }) => String(port), critic);
   }
   if (isReadable(appProtocols, '{"PORT_NAME": "HTTPS"}')) {

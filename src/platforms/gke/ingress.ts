@@ -1,5 +1,5 @@
 import { adoptedProbe } from './adoption';
-import { annotationsOf, backendConfigName, backendProtocol } from './annotations';
+import { annotationsOf, backendConfigName, backendProtocol, hasGkeAnnotations } from './annotations';
 import { judgeAnnotations, judgeAppProtocol, readBackendConfig, readDraining, TIMING_LIMITS, timingFields } from './backend-config';
 import { type GkeClass, gkeClassOf } from './ingress-class';
 import { judgeIngress } from './ingress-settings';
@@ -41,7 +41,7 @@ export function readGkeIngresses(reading: Reading): void {
   const { cluster, checks } = reading;
   const critic = new Critic(reading, { who: 'GKE' });
   for (const service of cluster.services) {
-    if (service.object.annotations.isSet) judgeAnnotations(service, critic.upsetting(service.object));
+    if (hasGkeAnnotations(service)) judgeAnnotations(service, critic.upsetting(service.object));
   }
   for (const ingress of cluster.ingresses) {
     const gkeClass = gkeClassOf(ingress, reading);
@@ -127,5 +127,5 @@ function timingBeneath(dials: 'pod' | 'node', probe: Probe | undefined) {
   const defaults = DEFAULT_TIMING[dials];
   if (!probe) return defaults;
   const interval = dials === 'pod' ? probe.interval : { ...probe.interval, value: probe.interval.value + defaults.interval };
-  return { ...defaults, interval, timeout: probe.timeout };
+  return { interval, timeout: probe.timeout, healthyThreshold: defaults.healthyThreshold, unhealthyThreshold: defaults.unhealthyThreshold };
 }

@@ -5,19 +5,20 @@ import type { KubeObject } from '../../model/object';
 import { parsePercent } from '../../model/parse';
 import type { Cluster } from '../../model/resolution';
 import { belongTogether } from '../../model/scope';
-import { labelSelector } from '../../model/selector';
+import { labelSelector, type Selector } from '../../model/selector';
 import type { Workload } from '../../model/workload';
 
 export interface Budget {
   readonly object: KubeObject;
+  readonly selector: Selector;
   readonly workloads: readonly Workload[];
 }
 
 /** Without a selector a PodDisruptionBudget covers nothing, and with an empty one its whole namespace. */
 export const budgetsOf = memoize(({ objects, workloadsByLabel }: Cluster): Budget[] => objects.ofKind('policy', 'PodDisruptionBudget').map((object) => {
-  const selector = object.spec.get('selector');
-  const workloads = selector.isSet ? selectWorkloads(workloadsByLabel, object, labelSelector(selector)) : [];
-  return { object, workloads: workloads.filter(({ runsToCompletion }) => !runsToCompletion) };
+  const selector = labelSelector(object.spec.get('selector'));
+  const workloads = object.spec.has('selector') ? selectWorkloads(workloadsByLabel, object, selector) : [];
+  return { object, selector, workloads: workloads.filter(({ runsToCompletion }) => !runsToCompletion) };
 }));
 
 /** A number, or a percentage of `total`. */

@@ -1,4 +1,7 @@
+import { flatMap } from '../../model/collections';
 import type { Range } from '../../model/range';
+
+export const EVERY_ADDRESS: Range = { min: 0, max: 2 ** 32 - 1 };
 
 /** The addresses of an IPv4 block, as numbers. */
 export function parseCidr(text: string | undefined): Range | undefined {
@@ -14,11 +17,18 @@ export function parseCidr(text: string | undefined): Range | undefined {
 
 /** What is left of `ranges` once every one of `holes` is cut out. */
 export function subtract(ranges: readonly Range[], holes: readonly Range[]): readonly Range[] {
-  return holes.reduce((left, hole) => left.flatMap(({ min, max }) => (
-    [{ min, max: Math.min(max, hole.min - 1) }, { min: Math.max(min, hole.max + 1), max }].filter((part) => part.min <= part.max)
-  )), ranges);
+  let left = ranges;
+  for (const hole of holes) {
+    const parts: Range[] = [];
+    for (const { min, max } of left) {
+      if (min < hole.min) parts.push({ min, max: Math.min(max, hole.min - 1) });
+      if (max > hole.max) parts.push({ min: Math.max(min, hole.max + 1), max });
+    }
+    left = parts;
+  }
+  return left;
 }
 
 export function parseCidrs(texts: readonly string[]): Range[] {
-  return texts.flatMap((text) => parseCidr(text) ?? []);
+  return flatMap(texts, parseCidr);
 }

@@ -1,5 +1,5 @@
 import type { Probe } from '../../model/check';
-import { memoize } from '../../model/collections';
+import { flatMap, memoize } from '../../model/collections';
 import type { Severity } from '../../model/finding';
 import type { Cluster } from '../../model/resolution';
 import type { Container, Workload } from '../../model/workload';
@@ -10,11 +10,11 @@ export interface PlacedContainer {
 }
 
 export const allContainers = memoize(({ workloads }: Cluster): PlacedContainer[] => (
-  workloads.flatMap((workload) => workload.containers.map((container) => ({ workload, container })))
+  flatMap(workloads, (workload) => workload.containers.map((container) => ({ workload, container })))
 ));
 
 export const allProbes = memoize((cluster: Cluster): (PlacedContainer & { readonly probe: Probe })[] => (
-  allContainers(cluster).flatMap(({ workload, container }) => container.probes.map((probe) => ({ workload, container, probe })))
+  flatMap(allContainers(cluster), ({ workload, container }) => container.probes.map((probe) => ({ workload, container, probe })))
 ));
 
 /** Such as `container app of Deployment web`. */
@@ -29,5 +29,5 @@ export function certainty({ isCustom }: Workload): Severity {
 
 /** A container's command line. It can hold credentials, so it is searched and never quoted. */
 export function commandLine({ field }: Container): string[] {
-  return [...field.get('command').texts(), ...field.get('args').texts()];
+  return field.get('command').texts().concat(field.get('args').texts());
 }

@@ -1,4 +1,5 @@
 import { DEFAULT_INGRESS_CLASS_ANNOTATION, GATEWAY_GROUP, INGRESS_CLASS_ANNOTATION } from './keys';
+import { flatMap } from '../../model/collections';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/object';
 import type { ObjectIndex } from '../../model/object-index';
@@ -8,26 +9,25 @@ import type { Backend, Front, Service } from '../../model/service';
 
 export const ROUTE_KINDS = ['HTTPRoute', 'GRPCRoute', 'TCPRoute', 'UDPRoute', 'TLSRoute'];
 
+const DEFAULT_BACKEND_KEYS = ['defaultBackend', 'backend'];
+const CATCH_ALL_PATHS = ['', '/', '/*'];
+
 type Services = Pick<Cluster, 'objects' | 'serviceOf'>;
 
 export function readIngress(object: KubeObject, services: Services): Front {
-  const paths = object.spec.get('rules').items().flatMap((rule) => rule.get('http', 'paths').items());
-  const references = [
-    ...[object.spec.get('defaultBackend'), object.spec.get('backend')].map((field) => ({ field, isCatchAll: true })),
-    ...paths.map((path) => ({ field: path.get('backend'), isCatchAll: ['', '/', '/*'].includes(path.get('path').text ?? '') })),
-  ];
-  const backends = references.flatMap(({ field, isCatchAll }) => {
-    if (!field.isSet) return [];
-    const port = field.get('service', 'port');
+  const read = (field: Field, isCatchAll: boolean) => {
+    const service = field.get('service');
+    const port = service.get('port');
     // Before networking.k8s.io/v1, a backend was `serviceName` and `servicePort`.
-    const [nameField, portField] = field.get('serviceName').isSet
-      ? [field.get('serviceName'), field.get('servicePort')]
-      : [field.get('service', 'name'), port.get('name').text ? port.get('name') : port.get('number')];
+    const isOld = field.has('serviceName');
+    const nameField = isOld ? field.get('serviceName') : service.get('name');
+    const portField = isOld ? field.get('servicePort') : port.get(port.get('name').text ? 'name' : 'number');
     // The AWS controller's way to name an action that is defined in an annotation.
-    if (portField.text === 'use-annotation') return [];
-    return link({ front: object, field, nameField, portField, namespace: object.namespace, isCatchAll }, services) ?? [];
-  });
-  return { object, backends };
+    return portField.text === 'use-annotation' ? undefined : link({ front: object, field, nameField, portField, namespace: object.namespace, isCatchAll }, services);
+  };
+  const defaults = flatMap(DEFAULT_BACKEND_KEYS, (key) => (object.spec.has(key) ? read(object.spec.get(key), true) : undefined));
+  const paths = flatMap(object.spec.get('rules').items(), (rule) => rule.get('http', 'paths').items());
+  return { object, backends: defaults.concat(flatMap(paths, (path) => read(path.get('backend'), CATCH_ALL_PATHS.includes(path.get('path').text ?? '')))) };
 }
 
 export function readRoute(object: KubeObject, services: Services): Front {

@@ -1,9 +1,10 @@
-import { parseCidr, parseCidrs, subtract } from './cidr';
+import { EVERY_ADDRESS, parseCidr, parseCidrs, subtract } from './cidr';
 import { selectWorkloads } from './services';
 import type { Source } from '../../model/check';
-import { append, memoize, unique } from '../../model/collections';
+import { append, entryOf, flatMap, memoize, unique } from '../../model/collections';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/object';
+import type { Range } from '../../model/range';
 import type { Cluster } from '../../model/resolution';
 import { belongTogether } from '../../model/scope';
 import { labelSelector } from '../../model/selector';
@@ -40,11 +41,13 @@ function admitsByNetworkPolicy(cluster: Cluster, workload: Workload, flow: Flow)
   if (policies.length === 0) return { verdict: 'yes', policies, reason: 'no policy isolates the pods' };
   if (workload.hostNetwork) return { verdict: 'unknown', policies, reason: 'Kubernetes leaves policy for hostNetwork pods undefined' };
 
-  const rules = policies.flatMap(rulesOf).filter((rule) => opensPort(rule, workload, flow));
+  const rules = flatMap(policies, rulesOf).filter((rule) => opensPort(rule, workload, flow));
   if (rules.length === 0) return { verdict: 'no', policies, reason: `no rule opens port ${flow.port}` };
-  const open = rules.filter((rule) => rule.get('from').items().length === 0);
-  if (open.length > 0) return { verdict: 'yes', policies: owners(open), reason: 'a rule admits every source' };
-  const admission = admitsSource(rules.flatMap((rule) => rule.get('from').items()), flow.source);
+  const alone = rules.map((rule) => admitsByRule(rule)(flow.source));
+  // Only published ranges can be covered by several rules together and by none alone.
+  const admission = alone.find(({ verdict }) => verdict === 'yes')
+    ?? (flow.source.kind === 'ranges' ? undefined : alone.find(({ verdict }) => verdict === 'unknown'))
+    ?? admitsSource(flatMap(rules, (rule) => rule.get('from').items()), flow.source);
   return admission.verdict === 'no' ? { ...admission, policies } : admission;
 }
 
@@ -52,7 +55,7 @@ function admitsByNetworkPolicy(cluster: Cluster, workload: Workload, flow: Flow)
 export function policiesOf(cluster: Cluster, workload: Workload): KubeObject[] {
   const { byWorkload, byNamespace } = indexPolicies(cluster);
   const ofNamespace = byNamespace.get(workload.namespace)?.filter((policy) => belongTogether(policy, workload.object)) ?? [];
-  return [...byWorkload.get(workload) ?? [], ...ofNamespace];
+  return byWorkload.get(workload)?.concat(ofNamespace) ?? ofNamespace;
 }
 
 export const rulesOf = memoize((policy: KubeObject) => policy.spec.get('ingress').items());
@@ -67,6 +70,15 @@ export function opensPort(rule: Field, workload: Workload, { port, protocol }: P
   });
 }
 
+/** One policy may cover every workload, so each rule is judged once for each source. */
+const admitsByRule = memoize((rule: Field) => {
+  const peers = rule.get('from').items();
+  const known = new Map<Source, Admission>();
+  return (source: Source) => entryOf(known, source, (): Admission => (
+    peers.length === 0 ? { verdict: 'yes', policies: [rule.object], reason: 'a rule admits every source' } : admitsSource(peers, source)
+  ));
+});
+
 function admitsSource(peers: readonly Field[], source: Source): Admission {
   const blocks = peers.map((peer) => peer.get('ipBlock')).filter((block) => block.isSet);
   if (source.kind === 'pods') return { verdict: 'unknown', policies: owners(peers), reason: `it depends on the labels of ${source.name}` };
@@ -75,13 +87,16 @@ function admitsSource(peers: readonly Field[], source: Source): Admission {
     const verdict = source.kind === 'nodes' && peers.some(selectsEveryPod) ? 'unknown' : 'no';
     return { verdict, policies: owners(peers), reason: `pod and namespace selectors never match ${source.name}` };
   }
-  const unreadable = blocks.filter((block) => !parseCidr(block.get('cidr').text) && !block.get('cidr').text?.includes(':'));
-  if (unreadable.length > 0) return { verdict: 'unknown', policies: owners(unreadable), reason: 'an ipBlock holds no address range' };
-
-  const admitted = blocks.flatMap((block) => subtract(parseCidrs([block.get('cidr').text ?? '']), parseCidrs(block.get('except').texts())));
+  const admitted: Range[] = [];
+  for (const block of blocks) {
+    const { text } = block.get('cidr');
+    const range = parseCidr(text);
+    if (range) admitted.push(...subtract([range], parseCidrs(block.get('except').texts())));
+    else if (!text?.includes(':')) return { verdict: 'unknown', policies: [block.object], reason: 'an ipBlock holds no address range' };
+  }
   const covers = (cidr: string) => subtract(parseCidrs([cidr]), admitted).length === 0;
   const policies = owners(blocks);
-  if (covers('0.0.0.0/0')) return { verdict: 'yes', policies, reason: 'an ipBlock admits every address' };
+  if (subtract([EVERY_ADDRESS], admitted).length === 0) return { verdict: 'yes', policies, reason: 'an ipBlock admits every address' };
   if (source.kind === 'ranges') {
     const missing = source.cidrs.filter((cidr) => !covers(cidr));
     if (missing.length === 0) return { verdict: 'yes', policies, reason: `an ipBlock admits ${source.name}` };

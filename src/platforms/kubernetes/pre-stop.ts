@@ -2,6 +2,7 @@ import type { Field } from '../../model/field';
 import type { PreStop } from '../../model/workload';
 
 export function readPreStop(container: Field): PreStop | undefined {
+  if (!container.has('lifecycle')) return undefined;
   const field = container.get('lifecycle', 'preStop');
   if (field.keys().length === 0) return undefined;
   const native = field.get('sleep');
@@ -13,7 +14,7 @@ export function readPreStop(container: Field): PreStop | undefined {
 /** The script of `sh -c SCRIPT`. */
 export function shellScript(command: readonly string[]): string | undefined {
   const flag = command.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
-  return flag > 0 && command.slice(0, flag).some((word) => /(^|\/)(ba|da|a|z|k)?sh$/.test(word)) 
+  return flag > 0 && command.slice(0, flag).some((word) => /(^|\/)(ba|da|a|z|k)?sh$/.test(word))
     ? command.slice(flag + 1).find((word) => !word.startsWith('-'))
     : undefined;
 }

@@ -24,12 +24,15 @@ export interface StrayField {
 /** The fields of a probe and of its handlers that Kubernetes does not have there. */
 export function strayFields(probe: Field): StrayField[] {
   const handlers = handlersOf(probe);
-  const stray = (parent: Field, known: readonly string[], homeOf: (key: string) => Field | undefined) => parent.keys()
-    // `$patch` and its like are directives of a merge.
-    .filter((key) => !known.includes(key) && !key.startsWith('$'))
-    .map((key) => ({ field: parent.get(key), meant: closest(key, known) ?? known.find((name) => name === `${key}Seconds`), home: homeOf(key) }));
-  return [
-    ...stray(probe, PROBE_KEYS, (key) => handlers.find(({ name }) => HANDLER_KEYS[name].includes(key))),
-    ...handlers.flatMap((handler) => stray(handler, HANDLER_KEYS[handler.name], (key) => (PROBE_KEYS.includes(key) ? probe : undefined))),
-  ];
+  const found: StrayField[] = [];
+  for (const parent of [probe, ...handlers]) {
+    const known = parent === probe ? PROBE_KEYS : HANDLER_KEYS[parent.name];
+    for (const key of parent.keys()) {
+      // `$patch` and its like are directives of a merge.
+      if (known.includes(key) || key.startsWith('$')) continue;
+      const home = parent === probe ? handlers.find(({ name }) => HANDLER_KEYS[name].includes(key)) : PROBE_KEYS.includes(key) ? probe : undefined;
+      found.push({ field: parent.get(key), meant: closest(key, known) ?? known.find((name) => name === `${key}Seconds`), home });
+    }
+  }
+  return found;
 }

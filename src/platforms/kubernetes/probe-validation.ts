@@ -15,8 +15,9 @@ export interface Refusal {
 export function refusalsOf({ field: probe, handler, role }: Probe): Refusal[] {
   const refusals: Refusal[] = [];
   for (const key of TIMING_KEYS) {
+    if (!probe.has(key)) continue;
     const field = probe.get(key);
-    if (field.isSet && !within(field.integer ?? -1, { min: 0, max: MAX_INT32 })) {
+    if (!within(field.integer ?? -1, { min: 0, max: MAX_INT32 })) {
       refusals.push({ field, why: 'it must be a whole number that is not negative', fix: `Write ${key} as a plain number, without quotes or a unit.` });
     }
   }
@@ -25,7 +26,7 @@ export function refusalsOf({ field: probe, handler, role }: Probe): Refusal[] {
   if (grace.isSet && (role === 'readiness' || (grace.integer ?? 0) < 1)) {
     refusals.push({ field: grace, why: role === 'readiness' ? 'a readiness probe may not have one' : 'it must be above 0', fix: `Remove ${grace.name} from the probe.` });
   }
-  return [...refusals, ...handlerRefusals(handler)];
+  return refusals.concat(handlerRefusals(handler));
 }
 
 export function handlerRefusals(handler: Field): Refusal[] {

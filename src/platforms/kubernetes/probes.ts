@@ -7,52 +7,66 @@ import type { ContainerPort } from '../../model/workload';
 
 export const KUBELET: Checker = { id: 'kubelet', title: 'kubelet', platform: 'kubernetes', userAgent: 'kube-probe/1.34' };
 export const PROBE_FIELDS = { startup: 'startupProbe', readiness: 'readinessProbe', liveness: 'livenessProbe' } as const;
+const PROBE_KEYS = Object.values(PROBE_FIELDS);
 export const PROBE_ROLES: readonly ProbeRole[] = ['startup', 'readiness', 'liveness'];
 
 /** The probe fields of a container that are written, whether or not they are valid. */
 export function probeFields(container: Field): Field[] {
-  return PROBE_ROLES.map((role) => container.get(PROBE_FIELDS[role])).filter((probe) => probe.isSet);
+  return PROBE_KEYS.filter((key) => container.has(key)).map((key) => container.get(key));
 }
 
 export function handlersOf(probe: Field): Field[] {
-  return PROBE_HANDLERS.map((name) => probe.get(name)).filter((handler) => handler.isSet);
+  return PROBE_HANDLERS.filter((name) => probe.has(name)).map((name) => probe.get(name));
 }
 
 /** A container's probe with the API server's defaults applied. `undefined` unless it has exactly one handler. */
 export function readProbe(container: Field, role: ProbeRole, ports: readonly ContainerPort[]): Probe | undefined {
+  if (!container.has(PROBE_FIELDS[role])) return undefined;
   const field = container.get(PROBE_FIELDS[role]);
-  const handlers = field.isSet ? handlersOf(field) : [];
-  if (handlers.length !== 1) return undefined;
-  const [handler] = handlers;
-  const isHttp = handler.name === 'httpGet';
-  const protocol = protocolOf(handler);
-  const port = handler.get('port');
-  const headers = handler.get('httpHeaders').items();
-  const hostHeader = headers.find((header) => header.get('name').text?.toLowerCase() === 'host');
-  const path = handler.get('path');
-  return {
-    checker: KUBELET,
-    role,
-    field,
-    handler,
-    containerName: container.get('name').scalar ?? '',
-    protocol,
-    tls: protocol.value === 'HTTPS' || handler.get('mode').text === 'TLS',
-    port: written(port.integer ?? ports.find(({ name }) => name !== undefined && name === port.text)?.number, port),
-    portName: port.text,
-    path: isHttp ? settingOf(path, path.text ? path.text.replace(/^\/?/, '/') : undefined, '/') : undefined,
-    host: optionalText(handler.get('host')),
-    hostHeader: hostHeader && optionalText(hostHeader.get('value')),
-    headers: headers.map((header) => ({ name: header.get('name').scalar ?? '', value: header.get('value').scalar ?? '' })),
-    grpcService: optionalText(handler.get('service')),
-    statuses: isHttp ? byDefault(KUBELET_STATUSES, handler) : undefined,
-    command: handler.get('command').texts(),
-    initialDelay: timing(field, 'initialDelaySeconds'),
-    interval: timing(field, 'periodSeconds'),
-    timeout: timing(field, 'timeoutSeconds'),
-    healthyThreshold: timing(field, 'successThreshold'),
-    unhealthyThreshold: timing(field, 'failureThreshold'),
-  };
+  const handlers = handlersOf(field);
+  return handlers.length === 1 ? new KubeletProbe(role, field, handlers[0], ports) : undefined;
+}
+
+/** Most values are read when they are asked for, since a large input has tens of thousands of probes. */
+class KubeletProbe implements Probe {
+  readonly checker = KUBELET;
+  readonly protocol: Setting<Protocol>;
+  readonly port: Setting<number | undefined>;
+
+  constructor(readonly role: ProbeRole, readonly field: Field, readonly handler: Field, ports: readonly ContainerPort[]) {
+    const port = handler.get('port');
+    this.protocol = protocolOf(handler);
+    this.port = written(port.integer ?? ports.find(({ name }) => name !== undefined && name === port.value)?.number, port);
+  }
+
+  get containerName() { return this.field.parent?.get('name').scalar ?? ''; }
+  get tls() { return this.protocol.value === 'HTTPS' || this.handler.get('mode').text === 'TLS'; }
+  get portName() { return this.port.field.text; }
+  get host() { return optionalText(this.handler.get('host')); }
+  get grpcService() { return optionalText(this.handler.get('service')); }
+  get statuses() { return this.handler.key === 'httpGet' ? byDefault(KUBELET_STATUSES, this.handler) : undefined; }
+  get command() { return this.handler.get('command').texts(); }
+  get initialDelay() { return timing(this.field, 'initialDelaySeconds'); }
+  get interval() { return timing(this.field, 'periodSeconds'); }
+  get timeout() { return timing(this.field, 'timeoutSeconds'); }
+  get healthyThreshold() { return timing(this.field, 'successThreshold'); }
+  get unhealthyThreshold() { return timing(this.field, 'failureThreshold'); }
+
+  get path() {
+    if (this.handler.key !== 'httpGet') return undefined;
+    const field = this.handler.get('path');
+    const { text } = field;
+    return text ? written(text.startsWith('/') ? text : `/${text}`, field) : byDefault('/', field);
+  }
+
+  get headers() {
+    return this.handler.get('httpHeaders').items().map((header) => ({ name: header.get('name').scalar ?? '', value: header.get('value').scalar ?? '' }));
+  }
+
+  get hostHeader() {
+    const header = this.handler.get('httpHeaders').items().find((item) => item.get('name').text?.toLowerCase() === 'host');
+    return header && optionalText(header.get('value'));
+  }
 }
 
 function protocolOf(handler: Field): Setting<Protocol> {

@@ -1,5 +1,6 @@
 import { RUNTIME_POD_LABELS } from './keys';
 import type { Checker, Endpoint } from '../../model/check';
+import { flatMap } from '../../model/collections';
 import type { Field } from '../../model/field';
 import type { KubeObject } from '../../model/object';
 import { belongTogether } from '../../model/scope';
@@ -53,7 +54,7 @@ export function readService(object: KubeObject, index: LabelIndex<Workload>): Se
     healthCheckNodePort: spec.get('healthCheckNodePort').integer || undefined,
     publishesNotReady: spec.get('publishNotReadyAddresses').value === true,
     selector,
-    ports: spec.get('ports').items().flatMap((port) => readPort(port) ?? []).sort((a, b) => a.port - b.port || Number(a.protocol !== 'TCP') - Number(b.protocol !== 'TCP')),
+    ports: flatMap(spec.get('ports').items(), readPort).sort((a, b) => a.port - b.port || Number(a.protocol !== 'TCP') - Number(b.protocol !== 'TCP')),
     workloads: selector.length === 0 ? [] : selectWorkloads(index, object, selector),
     backends: [],
   };
@@ -77,7 +78,7 @@ function readPort(field: Field): ServicePort | undefined {
 }
 
 export function endpointsOf(service: Service): Endpoint[] {
-  return service.ports.flatMap((servicePort) => service.workloads.map((workload) => (
+  return flatMap(service.ports, (servicePort) => service.workloads.map((workload) => (
     { checker: KUBE_PROXY, service, servicePort, workload, podPort: podPortOf(servicePort, workload), followsReadiness: !service.publishesNotReady }
   )));
 }

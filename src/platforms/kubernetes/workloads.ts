@@ -1,7 +1,7 @@
 import { DEFAULT_GRACE_PERIOD } from './limits';
 import { readPreStop } from './pre-stop';
 import { readProbe } from './probes';
-import { compareText, groupBy } from '../../model/collections';
+import { append, compareText, flatMap } from '../../model/collections';
 import type { Field } from '../../model/field';
 import { groupOf, type KubeObject, labelsAt } from '../../model/object';
 import type { ObjectIndex } from '../../model/object-index';
@@ -14,14 +14,25 @@ const SCALED_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationCon
 
 /** Reads the pod template of every kind that has one, and folds what a controller made into its owner. */
 export function readWorkloads(objects: ObjectIndex): Workload[] {
-  const holders = objects.all.filter((object) => templateOf(object) !== undefined);
-  const owners = new Map(holders.map((object) => [object, topOwner(object, objects)]));
-  const families = groupBy(holders, (object) => owners.get(object)?.key);
-  return [...families.values()].flatMap((family) => {
-    const lead = family.length === 1 ? family[0] : [...family].sort(byAuthority)[0];
-    const [template, owner] = [templateOf(lead), owners.get(lead)];
-    return template && owner ? readWorkload(lead, template, owner, family.filter((object) => object.kind === 'Pod')) : [];
-  });
+  const workloads: Workload[] = [];
+  const families = new Map<Owner['key'], Member[]>();
+  for (const object of objects.all) {
+    const template = templateOf(object);
+    if (!template) continue;
+    const owner = topOwner(object, objects);
+    append(families, owner.key, { object, template, owner });
+  }
+  for (const family of families.values()) {
+    const [{ object, template, owner }] = family.length === 1 ? family : [...family].sort((a, b) => byAuthority(a.object, b.object));
+    workloads.push(readWorkload(object, template, owner, family.map((member) => member.object).filter(({ kind }) => kind === 'Pod')));
+  }
+  return workloads;
+}
+
+interface Member {
+  readonly object: KubeObject;
+  readonly template: Field;
+  readonly owner: Owner;
 }
 
 export function isBuiltIn(apiVersion: string): boolean {
@@ -31,6 +42,7 @@ export function isBuiltIn(apiVersion: string): boolean {
 function templateOf(object: KubeObject): Field | undefined {
   // Knative gives probes a meaning of its own.
   if (object.group === 'serving.knative.dev') return undefined;
+  if (object.kind !== 'Pod' && object.kind !== 'CronJob' && !object.spec.has('template')) return undefined;
   const template = object.kind === 'Pod' ? object.root : object.kind === 'CronJob' ? object.spec.get('jobTemplate', 'spec', 'template') : object.spec.get('template');
   const containers = template.isSet ? template.get('spec', 'containers').items() : [];
   // Without images, a custom kind's template is a patch for what its operator generates.
@@ -84,10 +96,8 @@ function readWorkload(object: KubeObject, template: Field, { kind, name }: Owner
     template,
     podSpec,
     labels: labelsAt(template.get('metadata', 'labels')),
-    containers: [
-      ...podSpec.get('containers').items().map((field) => readContainer(field, false, hostNetwork)),
-      ...sidecars.map((field) => readContainer(field, true, hostNetwork)),
-    ],
+    containers: podSpec.get('containers').items().map((field) => readContainer(field, false, hostNetwork))
+      .concat(sidecars.map((field) => readContainer(field, true, hostNetwork))),
     replicas: replicas.isSet ? replicas.integer : SCALED_KINDS.includes(object.kind) ? 1 : undefined,
     hostNetwork,
     gracePeriod: settingOf(grace, grace.integer, DEFAULT_GRACE_PERIOD),
@@ -103,7 +113,7 @@ export function isNativeSidecar(initContainer: Field): boolean {
 }
 
 export function readContainer(field: Field, isSidecar: boolean, hostNetwork: boolean): Container {
-  const ports = field.get('ports').items().flatMap((port) => readPort(port, hostNetwork) ?? []);
+  const ports = flatMap(field.get('ports').items(), (port) => readPort(port, hostNetwork));
   const probe = {
     startup: readProbe(field, 'startup', ports),
     readiness: readProbe(field, 'readiness', ports),

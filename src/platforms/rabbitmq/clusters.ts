@@ -21,7 +21,7 @@ export const rabbitmqClustersOf = memoize(({ objects, workloads }: Cluster): Rab
   const images = clusters.length === 0 ? [] : workloads.flatMap(({ containers }) => containers.flatMap(({ field }) => field.get('image').text ?? []));
   const installed = imageVersion(images.find((image) => /(rabbitmqoperator|rabbitmq)\/cluster-operator:|\/rabbitmq-cluster-operator:/.test(image)));
   return clusters.map((object) => {
-    const podSpec = object.root.get(...POD_SPEC_OVERRIDE);
+    const podSpec = POD_SPEC_OVERRIDE.reduce((parent, key) => parent.get(key), object.root);
     const container = podSpec.get('containers').items().find((item) => item.get('name').text === CONTAINER_NAME);
     return { object, podSpec, container, operator: parseVersion(object.annotation(CHOICE.operatorVersion).scalar) ?? installed };
   });

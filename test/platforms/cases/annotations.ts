@@ -1,7 +1,7 @@
 import type { RuleTable } from './table';
 import {
-  A, alb, azure, backendConfig, deployment, gkeIngress, ingress, legacyNlb, loadBalancer, namespace, NEG, nlb, ON_HEALTH_PORT, route, S, service, targetGroupConfiguration,
-  USES_CONFIG, withMetadata,
+  A, alb, azure, backendConfig, deployment, gkeIngress, ingress, legacyNlb, loadBalancer, namespace, NEG, nlb, ON_HEALTH_PORT, route, S, service,
+  targetGroupConfiguration, USES_CONFIG, withMetadata,
 } from '../fixtures';
 
 const app = deployment();

@@ -1,7 +1,7 @@
 import type { RuleTable } from './table';
 import {
-  backendConfig, backendPolicy, container, type Data, deployment, EXEC, gateway, gkeIngress, healthCheckPolicy, http, HTTP_PORT, ingress, loadBalancer, NEG, ON_HEALTH_PORT,
-  route, service, USES_CONFIG, withMetadata,
+  backendConfig, backendPolicy, container, type Data, deployment, EXEC, gateway, gkeIngress, healthCheckPolicy, http, HTTP_PORT, ingress,
+  loadBalancer, NEG, ON_HEALTH_PORT, route, service, USES_CONFIG, withMetadata,
 } from '../fixtures';
 
 const app = deployment();

@@ -1,6 +1,7 @@
 import type { RuleTable } from './table';
 import {
-  alb, backendConfig, type Data, deployment, from, gkeIngress, GOOGLE, ingress, instanceNlb, LOCAL, NEG, networkPolicy, object, ON_HEALTH_PORT, service, USES_CONFIG,
+  alb, backendConfig, type Data, deployment, from, gkeIngress, GOOGLE, ingress, instanceNlb, LOCAL, NEG, networkPolicy, object, ON_HEALTH_PORT,
+  service, USES_CONFIG,
 } from '../fixtures';
 
 const app = deployment();

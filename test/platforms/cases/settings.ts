@@ -1,7 +1,7 @@
 import type { RuleTable } from './table';
 import {
-  alb, awsGateway, azure, backendConfig, type Data, deployment, gateway, gkeIngress, GRPC_ALB, HEALTH_PORT, healthCheckPolicy, http, HTTP_PORT, instanceNlb, legacyNlb,
-  loadBalancer, LOCAL, NEG, nlb, route, service, targetGroupConfiguration, USES_CONFIG,
+  alb, awsGateway, azure, backendConfig, type Data, deployment, gateway, gkeIngress, GRPC_ALB, HEALTH_PORT, healthCheckPolicy, http, HTTP_PORT,
+  instanceNlb, legacyNlb, loadBalancer, LOCAL, NEG, nlb, route, service, targetGroupConfiguration, USES_CONFIG,
 } from '../fixtures';
 
 const app = deployment();

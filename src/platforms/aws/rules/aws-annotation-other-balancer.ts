@@ -16,7 +16,7 @@ export const awsAnnotationOtherBalancer: Rule = {
     finds: "An NLB's health annotations on a Service that makes no NLB but is behind an ALB or a Gateway, an ALB's on a Service that only an NLB or a Gateway fronts, "
       + "and an ALB's on an Ingress of another controller. Where an Ingress that lives elsewhere could read them, it is a warning.",
     why: 'Each balancer reads only its own prefix, and a Gateway reads no annotations at all. The check stays at its defaults.',
-    mend: "Use the keys of the balancer that is in front, or a TargetGroupConfiguration for a Gateway.",
+    mend: 'Use the keys of the balancer that is in front, or a TargetGroupConfiguration for a Gateway.',
   },
   * check(resolution) {
     for (const service of resolution.services) yield* onService(service, resolution);
@@ -41,7 +41,8 @@ function onService(service: Service, { checksOf }: Resolution): Report[] {
   if (checks.length === 0) return [];
   const makesBalancer = service.type === 'LoadBalancer' || checks.some(({ front }) => front === service.object);
   const hasIngress = service.backends.some(({ front }) => front.kind === 'Ingress');
-  const unread = [...makesBalancer ? [] : healthAnnotations(service.object, SERVICE_PREFIX), ...hasIngress ? [] : healthAnnotations(service.object, ALB_PREFIX)];
+  const unread = (makesBalancer ? [] : healthAnnotations(service.object, SERVICE_PREFIX))
+    .concat(hasIngress ? [] : healthAnnotations(service.object, ALB_PREFIX));
   if (unread.length === 0) return [];
   const [{ checker, front, frontField, config, path, port, protocol }] = checks;
   const isConfigured = config !== undefined || [path, port, protocol].some((setting) => setting?.isDefault === false);

@@ -13,13 +13,12 @@ export const gkeConfigMissing: Rule = {
   severity: 'warning',
   summary: 'An annotation names a BackendConfig or FrontendConfig that is not in the input.',
   explanation: {
-    finds: "A name in `cloud.google.com/backend-config` or the FrontendConfig annotation with no such object in that namespace. It is a warning because the object may live elsewhere.",
+    finds: 'A name in `cloud.google.com/backend-config` or the FrontendConfig annotation with no such object in that namespace. It is a warning because the object may live elsewhere.',
     why: 'One missing config stops the sync of the whole Ingress. No balancer is made, or the existing one stops being updated.',
     mend: 'Add the object to the same namespace, or correct the name.',
   },
   * check({ services, ingresses, objects }) {
     for (const service of services) {
-      if (!service.object.annotations.isSet) continue;
       for (const name of backendConfigNames(service)) yield* missing(annotationsOf(service).backendConfig.field, 'cloud.google.com', 'BackendConfig', name, objects);
     }
     for (const { object } of ingresses) {

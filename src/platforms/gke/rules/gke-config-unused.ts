@@ -1,4 +1,4 @@
-import { groupBy } from '../../../model/collections';
+import { flatMap, groupBy } from '../../../model/collections';
 import type { KubeObject } from '../../../model/object';
 import type { Resolution } from '../../../model/resolution';
 import { at, type Report, type Rule } from '../../../model/rule';
@@ -24,7 +24,7 @@ export const gkeConfigUnused: Rule = {
     if (configs.length === 0 && policies.length === 0) return;
     for (const service of services) yield* wrongKind(service, resolution);
 
-    const named = new Set(services.flatMap((service) => backendConfigNames(service).map((name) => `${service.namespace}/${name}`)));
+    const named = new Set(flatMap(services, (service) => backendConfigNames(service).map((name) => `${service.namespace}/${name}`)));
     const bare = groupBy(checks, ({ checker, config, incomplete, service }) => (config || incomplete ? undefined : `${checker.id}/${service.namespace}`));
     const unattached = [
       ...configs.filter(({ namespace, name, spec }) => spec.get('healthCheck').isSet && !named.has(`${namespace}/${name}`)),

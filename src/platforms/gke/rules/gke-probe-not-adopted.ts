@@ -11,7 +11,7 @@ export const gkeProbeNotAdopted: Rule = {
   drift: true,
   summary: 'GKE Ingress does not copy the readiness probe, and checks / on the serving port.',
   explanation: {
-    finds: "A GKE Ingress backend with no BackendConfig path or port, whose pods have a probe that GKE passes over. GKE copies only an `httpGet` readiness probe on the very "
+    finds: 'A GKE Ingress backend with no BackendConfig path or port, whose pods have a probe that GKE passes over. GKE copies only an `httpGet` readiness probe on the very '
       + "container port that the Service targets, with the backend's scheme, no `host`, and no header but `Host`.",
     why: 'GKE falls back to `GET /` without an Event, and needs exactly 200. A 404, a 401 or a redirect makes the backend UNHEALTHY while the pods are Ready.',
     mend: 'Add a BackendConfig. It is applied in place, whereas GKE never picks up a probe that is corrected after the Ingress was made.',

@@ -34,5 +34,6 @@ export const backendPortMissing: Rule = {
 };
 
 function meantPort({ portField }: Backend, { ports, workloads }: Service) {
-  return ports.find((port) => [port.target.value, podPortOf(port, workloads[0]), port.nodePort, port.port].some((value) => value !== undefined && String(value) === portField.scalar));
+  return ports.find((port) => [port.target.value, podPortOf(port, workloads[0]), port.nodePort, port.port]
+    .some((value) => value !== undefined && String(value) === portField.scalar));
 }

@@ -83,7 +83,8 @@ function isDeliberate(check: BalancerCheck, { probe, differences }: Comparison):
 function ignoresKnownEndpoint(check: BalancerCheck, comparison: Comparison): Report | undefined {
   const { checker, service, path, port, statuses } = check;
   const other = otherHttpProbe(check);
-  if (!other || !isHttp(check.protocol.value) || !path?.isDefault || !port.isDefault || statuses?.isDefault === false || asksOtherProbe(check)) return undefined;
+  const isAllDefaults = path?.isDefault && port.isDefault && statuses?.isDefault !== false;
+  if (!other || !isAllDefaults || !isHttp(check.protocol.value) || asksOtherProbe(check)) return undefined;
   return {
     // A check that passes redirects is met by the front page of most applications.
     severity: statuses && passes(statuses.value, 300, 399) && other.port.value === check.podPort ? 'note' : 'warning',

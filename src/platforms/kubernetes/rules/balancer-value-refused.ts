@@ -9,7 +9,7 @@ export const balancerValueRefused: Rule = {
       + 'an HTTP status on a gRPC target group, `10s` for a number, a port name that does not resolve, a probe timing that GKE copies and Compute refuses. '
       + 'It is a warning where the manifests do not settle which controller reads the setting.',
     why: 'The API server accepts the object. The controller fails later, with only an Event to show for it, and the balancer is not created or keeps its old settings. '
-      + "One value is often enough: an interval of 5 collides with a default timeout of 5, 10 or 15.",
+      + 'One value is often enough: an interval of 5 collides with a default timeout of 5, 10 or 15.',
     mend: 'Write a value in the range that the finding gives, and always write the interval and the timeout together.',
   },
   check: ({ refused }) => refused,

@@ -1,7 +1,6 @@
 import { append } from '../../../model/collections';
 import type { KubeObject } from '../../../model/object';
 import { at, type Rule } from '../../../model/rule';
-import { labelSelector } from '../../../model/selector';
 import { listOf } from '../../../model/words';
 import type { Workload } from '../../../model/workload';
 import { budgetsOf } from '../budgets';
@@ -18,18 +17,19 @@ export const budgetsOverlap: Rule = {
   },
   * check(resolution) {
     const covering = new Map<Workload, KubeObject[]>();
-    for (const { object, workloads } of budgetsOf(resolution)) {
+    for (const { object, selector, workloads } of budgetsOf(resolution)) {
       // Such a budget covers only some of a workload's pods.
-      if (labelSelector(object.spec.get('selector')).some(isRuntimeLabel)) continue;
+      if (selector.some(isRuntimeLabel)) continue;
       for (const workload of workloads) {
-        const isLabelledLive = workload.pods.length > 0 && !labelSelector(object.spec.get('selector')).every(({ key }) => key in workload.labels);
+        const isLabelledLive = workload.pods.length > 0 && !selector.every(({ key }) => key in workload.labels);
         if (!isLabelledLive && !covering.get(workload)?.some(({ name }) => name === object.name)) append(covering, workload, object);
       }
     }
-    for (const [workload, [first, ...others]] of covering) {
-      if (others.length === 0) continue;
+    for (const [workload, budgets] of covering) {
+      if (budgets.length === 1) continue;
+      const [first, ...others] = budgets;
       yield {
-        message: `The PodDisruptionBudgets ${listOf([first, ...others].map(({ name }) => name))} all select the pods of ${workload.title}. A pod with several budgets cannot be evicted, so node drains hang.`,
+        message: `The PodDisruptionBudgets ${listOf(budgets.map(({ name }) => name))} all select the pods of ${workload.title}. A pod with several budgets cannot be evicted, so node drains hang.`,
         fix: 'Keep one budget for these pods.',
         places: [at(first.spec.get('selector'), 'selects them'), ...others.slice(0, 3).map(({ spec }) => at(spec.get('selector'), 'selects them too'))],
         key: others.map(({ name }) => name).join(),

@@ -14,9 +14,10 @@ export const execNeedsShell: Rule = {
   * check(resolution) {
     for (const placed of allContainers(resolution)) {
       const { probes, preStop } = placed.container;
-      for (const owner of [...probes.map(({ field }) => field), ...preStop ? [preStop.field] : []]) {
+      for (const owner of probes.map(({ field }) => field).concat(preStop?.field ?? [])) {
+        if (!owner.has('exec')) continue;
         const command = owner.get('exec', 'command');
-        const why = command.isSet ? faultOf(command.texts()) : undefined;
+        const why = faultOf(command.texts());
         if (!why) continue;
         yield {
           message: `The command in the ${owner.name} of ${nameOf(placed)} ${why}, so it does not do what it says.`,

@@ -1,5 +1,5 @@
 import type { BalancerCheck } from '../../../model/check';
-import { groupBy, unique } from '../../../model/collections';
+import { flatMap, groupBy, unique } from '../../../model/collections';
 import type { Resolution } from '../../../model/resolution';
 import { at, type Rule } from '../../../model/rule';
 import { listOf } from '../../../model/words';
@@ -21,9 +21,9 @@ export const networkPolicyBlocksBalancer: Rule = {
     for (const workload of resolution.workloads) {
       const checks = resolution.checksOf(workload);
       if (checks.length === 0 || policiesOf(resolution, workload).length === 0) continue;
-      for (const [checker, own] of groupBy(checks, (check) => check.checker)) {
-        const blocked = own.flatMap((check) => blockedFlows(resolution, workload, check));
-        if (blocked.length === 0) continue;
+      const all = flatMap(checks, (check) => blockedFlows(resolution, workload, check));
+      if (all.length === 0) continue;
+      for (const [checker, blocked] of groupBy(all, ({ check }) => check.checker)) {
         const [{ admission, check }] = blocked;
         // A bare default-deny is not the policy to change, if there is another.
         const policy = admission.policies.find((candidate) => rulesOf(candidate).length > 0) ?? admission.policies[0];
@@ -51,13 +51,14 @@ export const networkPolicyBlocksBalancer: Rule = {
 
 function blockedFlows(resolution: Resolution, workload: Workload, check: BalancerCheck) {
   const { podPort, sourceAtPod, traffic } = check;
-  const flows = [
-    podPort !== undefined && sourceAtPod && !check.incomplete && { purpose: 'health check', flow: { source: sourceAtPod, port: podPort, protocol: 'TCP' } },
-    traffic.podPort !== undefined && { purpose: 'traffic', flow: { source: traffic.sourceAtPod, port: traffic.podPort, protocol: traffic.protocol } },
-  ];
-  return flows
-    .flatMap((found) => (found ? { ...found, check, admission: admits(resolution, workload, found.flow) } : []))
-    .filter(({ admission }) => admission.verdict === 'no');
+  const blocked = (purpose: string, flow: Flow) => {
+    const admission = admits(resolution, workload, flow);
+    return admission.verdict === 'no' ? { purpose, flow, check, admission } : undefined;
+  };
+  return [
+    podPort !== undefined && sourceAtPod && !check.incomplete ? blocked('health check', { source: sourceAtPod, port: podPort, protocol: 'TCP' }) : undefined,
+    traffic.podPort !== undefined ? blocked('traffic', { source: traffic.sourceAtPod, port: traffic.podPort, protocol: traffic.protocol }) : undefined,
+  ].filter((found) => found !== undefined);
 }
 
 function describeSource({ source }: Flow): string {

@@ -1,4 +1,5 @@
 import type { Endpoint } from '../../../model/check';
+import { flatMap } from '../../../model/collections';
 import type { Field } from '../../../model/field';
 import { at, type Rule } from '../../../model/rule';
 import { showsPort } from '../../../model/workload';
@@ -16,12 +17,12 @@ export const networkPolicyClosesPort: Rule = {
   * check(resolution) {
     for (const endpoint of resolution.endpoints) {
       const { service, servicePort, workload, podPort } = endpoint;
-      const policies = podPort === undefined || workload.hostNetwork ? [] : policiesOf(resolution, workload);
-      if (podPort === undefined || policies.length === 0) continue;
-      const rules = policies.flatMap(rulesOf);
-      if (rules.some((rule) => opensPort(rule, workload, { port: podPort, protocol: servicePort.protocol }))) continue;
       // What a cloud balancer cannot reach is another rule's finding.
       if (resolution.checksOf(service).some((check) => check.servicePort === servicePort || check.podPort === podPort)) continue;
+      const policies = podPort === undefined || workload.hostNetwork ? [] : policiesOf(resolution, workload);
+      if (podPort === undefined || policies.length === 0) continue;
+      const rules = flatMap(policies, rulesOf);
+      if (rules.some((rule) => opensPort(rule, workload, { port: podPort, protocol: servicePort.protocol }))) continue;
 
       const mistaken = rules.flatMap((rule) => rule.get('ports').items()).map((entry) => entry.get('port')).find((port) => namesServicePort(port, endpoint));
       const backend = service.backends.find(({ port }) => port === servicePort);

@@ -4,7 +4,7 @@ import { peerGroups } from '../peers';
 export const peersHaveNoNames: Rule = {
   name: 'peers-have-no-names',
   severity: 'warning',
-  summary: "A StatefulSet names its members under a Service that is not its serviceName.",
+  summary: 'A StatefulSet names its members under a Service that is not its serviceName.',
   explanation: {
     finds: 'Names such as `db-1.db-peers` in the settings of a StatefulSet whose `serviceName` is not `db-peers`.',
     why: 'A pod gets a DNS name of its own only under the Service that `serviceName` names, so the peers never resolve.',

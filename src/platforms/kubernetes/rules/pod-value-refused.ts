@@ -1,4 +1,4 @@
-import { groupBy } from '../../../model/collections';
+import { flatMap, groupBy } from '../../../model/collections';
 import { at, type Rule } from '../../../model/rule';
 import { show } from '../../../model/words';
 import { type Container, declaredPorts, type Workload } from '../../../model/workload';
@@ -20,7 +20,7 @@ export const podValueRefused: Rule = {
   },
   * check({ workloads }) {
     for (const workload of workloads) {
-      const refusals = [...workload.containers.flatMap(containerRefusals), ...initRefusals(workload), ...hostPortRefusals(workload)];
+      const refusals = flatMap(workload.containers, containerRefusals).concat(initRefusals(workload), hostPortRefusals(workload));
       for (const { field, why, fix } of refusals) {
         const value = field.scalar === undefined ? (field.isSet ? 'set' : 'absent') : show(field);
         yield {
@@ -35,7 +35,7 @@ export const podValueRefused: Rule = {
 };
 
 function containerRefusals({ probes, ports, preStop }: Container): Refusal[] {
-  const refusals = probes.flatMap(refusalsOf);
+  const refusals = flatMap(probes, refusalsOf);
   for (const { name, field } of ports) {
     if (name && !PORT_NAME_PATTERN.test(name)) {
       refusals.push({ field: field.get('name'), why: "a container port's name has at most 15 lower-case letters, digits and hyphens", fix: 'Rename the port.' });
@@ -44,7 +44,7 @@ function containerRefusals({ probes, ports, preStop }: Container): Refusal[] {
     }
   }
   if (!preStop) return refusals;
-  const actions = ['exec', 'httpGet', 'tcpSocket', 'sleep'].map((key) => preStop.field.get(key)).filter((action) => action.isSet);
+  const actions = ['exec', 'httpGet', 'tcpSocket', 'sleep'].filter((key) => preStop.field.has(key)).map((key) => preStop.field.get(key));
   if (actions.length !== 1) return [...refusals, { field: preStop.field, why: 'a hook takes exactly one of exec, httpGet and sleep', fix: 'Keep one action.' }];
   const [action] = actions;
   if (action.name === 'tcpSocket') return [...refusals, { field: action, why: 'the kubelet cannot run a tcpSocket hook', fix: 'Use sleep, exec or httpGet.' }];

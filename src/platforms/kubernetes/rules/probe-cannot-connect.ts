@@ -1,4 +1,5 @@
 import type { Probe } from '../../../model/check';
+import { flatMap } from '../../../model/collections';
 import { at, type Report, type Rule } from '../../../model/rule';
 import { podPortOf } from '../../../model/service';
 import { allProbes, commandLine, nameOf, type PlacedContainer } from '../containers';
@@ -37,8 +38,8 @@ interface Fault {
 
 function wrongProtocol({ workload, container }: PlacedContainer, { port: { value: number }, protocol }: Probe): Fault | undefined {
   const declared = container.ports.filter((port) => port.number === number);
-  const served = workload.services.flatMap(({ ports }) => ports.filter((port) => podPortOf(port, workload) === number));
-  if (declared.length > 0 && [...declared, ...served].every((port) => port.protocol === 'UDP')) {
+  const served = flatMap(workload.services, ({ ports }) => ports.filter((port) => podPortOf(port, workload) === number));
+  if (declared.length > 0 && declared.every(isUdp) && served.every(isUdp)) {
     return { why: 'that port is declared only as UDP', fix: 'Probe a TCP port, or use an exec probe.', place: at(declared[0].field, 'UDP') };
   }
   // A server that is probed in the same way elsewhere is no evidence, so only declarations count.
@@ -48,6 +49,10 @@ function wrongProtocol({ workload, container }: PlacedContainer, { port: { value
   const isGrpc = port?.name === 'grpc' || (served.length > 0 && served.every(({ appProtocol }) => appProtocol === 'grpc'));
   if (!isGrpc || /http/.test(port?.name ?? '')) return undefined;
   return { why: 'that port is declared as gRPC, which httpGet cannot speak', fix: `Use grpc: { port: ${number} }.`, place: at((port ?? served[0]).field, 'gRPC') };
+}
+
+function isUdp({ protocol }: { readonly protocol: string }): boolean {
+  return protocol === 'UDP';
 }
 
 function loopback({ workload, container }: PlacedContainer, { port: { value: number } }: Probe): Fault | undefined {

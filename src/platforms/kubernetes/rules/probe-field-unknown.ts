@@ -1,3 +1,4 @@
+import { flatMap } from '../../../model/collections';
 import type { Field } from '../../../model/field';
 import { at, type Report, type Rule } from '../../../model/rule';
 import { closest } from '../../../model/words';
@@ -21,7 +22,7 @@ export const probeFieldUnknown: Rule = {
   * check({ workloads }) {
     for (const workload of workloads) {
       for (const key of CONTAINER_KEYS) {
-        if (workload.podSpec.get(key).isSet) yield report(workload, workload.podSpec.get(key), `Move ${key} into a container.`);
+        if (workload.podSpec.has(key)) yield report(workload, workload.podSpec.get(key), `Move ${key} into a container.`);
       }
       for (const { field: container } of workload.containers) {
         for (const key of container.keys().filter((name) => !CONTAINER_KEYS.includes(name) && /^(live|readi|ready|start|term|pre)/i.test(name))) {
@@ -33,7 +34,7 @@ export const probeFieldUnknown: Rule = {
         for (const key of lifecycle.keys().filter((name) => name !== 'preStop' && closest(name, ['preStop']))) {
           yield report(workload, lifecycle.get(key), `Rename ${key} to preStop.`);
         }
-        for (const { field, meant, home } of probeFields(container).flatMap(strayFields)) {
+        for (const { field, meant, home } of flatMap(probeFields(container), strayFields)) {
           const fix = home ? `Move ${field.name} directly under ${home.name}.` : meant && `Rename ${field.name} to ${meant}.`;
           // A key such as a chart's `enabled` changes nothing once it is dropped.
           yield fix ? report(workload, field, fix) : { ...report(workload, field, `Remove ${field.name}.`), severity: 'warning' };

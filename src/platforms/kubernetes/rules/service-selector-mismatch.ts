@@ -64,7 +64,8 @@ function servesPorts({ ports }: Service, workload: Workload): boolean {
 function mismatch({ object, name, selector }: Service, workload: Workload): Report | undefined {
   const unmet = selector.filter((requirement) => !meets(workload.labels, requirement));
   const comesLater = (requirement: Requirement) => isRuntimeLabel(requirement) || ROLE_LABEL.test(requirement.key) || workload.services.length > 0;
-  if (unmet.length < selector.length && unmet.every((requirement) => labelValue(workload.labels, requirement.key) === undefined && comesLater(requirement))) return undefined;
+  const isAddedLive = (requirement: Requirement) => labelValue(workload.labels, requirement.key) === undefined && comesLater(requirement);
+  if (unmet.length < selector.length && unmet.every(isAddedLive)) return undefined;
   if (unmet.length === 0 || unmet.every(isRuntimeLabel)) return undefined;
   const labels = Object.keys(workload.labels).filter((key) => !isRuntimeLabel({ ...unmet[0], key })).sort().map((key) => `${key}=${labelValue(workload.labels, key)}`);
   return {

@@ -1,5 +1,6 @@
 import { type BalancerCheck, secondsToFail } from '../../../model/check';
 import { CHOICE } from '../../../model/choices';
+import { flatMap } from '../../../model/collections';
 import { parseInteger } from '../../../model/parse';
 import { at, type Report, type Rule } from '../../../model/rule';
 import { podPortOf } from '../../../model/service';
@@ -35,7 +36,7 @@ function behindBalancer(workload: Workload, checks: readonly BalancerCheck[]): R
   const recorded = parseInteger(workload.object.annotation(CHOICE.shutdownDelay).scalar);
   const ordinary = workload.containers.filter(({ isSidecar }) => !isSidecar);
   const hasty = ordinary.filter((container) => stopsAtOnce(container) && recorded !== 0);
-  const serving = checks.flatMap(({ traffic }) => containerOn(workload, traffic.podPort) ?? []);
+  const serving = flatMap(checks, ({ traffic }) => containerOn(workload, traffic.podPort));
   const container = hasty.find((candidate) => serving.includes(candidate)) ?? hasty[0];
   const front = at(frontField, `${checker.title} sends traffic here`);
   if (container) {
@@ -51,7 +52,8 @@ function behindBalancer(workload: Workload, checks: readonly BalancerCheck[]): R
   }
 
   const least = leastDelay(check);
-  const short = serving.find(({ preStop }) => preStop?.sleep !== undefined && !preStop.doesMore && preStop.sleep < least && preStop.sleep !== recorded)?.preStop;
+  const short = serving.map(({ preStop }) => preStop)
+    .find((hook) => hook?.sleep !== undefined && !hook.doesMore && hook.sleep < least && hook.sleep !== recorded);
   return short && {
     severity: 'note',
     message: `The preStop delay of ${workload.title} is ${short.sleep} s, but ${checker.title} can take ${least} s to stop sending it traffic.`,
@@ -77,9 +79,9 @@ function behindOtherFront(workload: Workload): Report | undefined {
 }
 
 function stopsAtOnce({ preStop, field }: Container): boolean {
+  if (preStop) return preStop.sleep === 0 && !preStop.doesMore;
   // A hook that is misspelt or misplaced is reported as that.
-  if (field.get('preStop').isSet || field.get('lifecycle').keys().some((key) => key !== 'preStop' && /^pre.?stop$/i.test(key))) return false;
-  return !preStop || (preStop.sleep === 0 && !preStop.doesMore);
+  return !field.has('preStop') && !field.get('lifecycle').keys().some((key) => key !== 'preStop' && /^pre.?stop$/i.test(key));
 }
 
 function waitsByItself(container: Container): boolean {

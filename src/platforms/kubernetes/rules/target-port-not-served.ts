@@ -8,7 +8,7 @@ const SIDE_PORT = /health|probe|ready|live|status|metric|prom|admin|manage|mgmt|
 export const targetPortNotServed: Rule = {
   name: 'target-port-not-served',
   severity: 'warning',
-  summary: "A Service sends traffic to a port number that the pods show no sign of serving.",
+  summary: 'A Service sends traffic to a port number that the pods show no sign of serving.',
   explanation: {
     finds: 'A numeric `targetPort`, written or taken from `port`, that no container declares, probes or mentions, while the port that the pods do serve on is the target of no Service. '
       + 'An undeclared port alone is legal and is not reported.',

@@ -23,6 +23,8 @@ export function isPlaceholder(value: unknown): boolean {
 
 /** The candidate that `word` is most likely a slip for: equal but for case and punctuation, or at most `edits` edits away. */
 export function closest(word: string, candidates: Iterable<string>, edits = word.length > 7 ? 2 : 1): string | undefined {
+  // No name in Kubernetes is this long, and the distance takes quadratic time.
+  if (word.length > 320) return undefined;
   const bare = letters(word);
   let best: string | undefined;
   let bestDistance = edits + 1;

@@ -4,6 +4,8 @@ import type { Severity } from '../../model/finding';
 import type { Cluster } from '../../model/resolution';
 import type { Container, Workload } from '../../model/workload';
 
+export const HEALTH_PORT_NAME = /health|probe|readiness|liveness|(^|-)(ready|readyz|livez|status|hc)($|-)/;
+
 export interface PlacedContainer {
   readonly workload: Workload;
   readonly container: Container;
@@ -30,4 +32,11 @@ export function certainty({ isCustom }: Workload): Severity {
 /** A container's command line. It can hold credentials, so it is searched and never quoted. */
 export function commandLine({ field }: Container): string[] {
   return field.get('command').texts().concat(field.get('args').texts());
+}
+
+/** Whether an argument or a variable has the number, so that the application may listen there without declaring it. */
+export function mentionsPort({ containers }: Workload, port: number): boolean {
+  const number = new RegExp(`\\b${port}\\b`);
+  return containers.some((container) => commandLine(container).some((word) => number.test(word))
+    || container.field.get('env').items().some((entry) => number.test(entry.get('value').scalar ?? '')));
 }

@@ -47,7 +47,7 @@ export const DRIFT_TABLES: RuleTable[] = [
         'port_80_health-probe_protocol': 'Http', 'port_80_health-probe_port': '777', 'port_80_health-probe_request-path': '/ready', 'port_777_no_lb_rule': 'true',
       }, { ports: [HTTP_PORT, HEALTH_PORT] })],
       'ingress-nginx, which answers /healthz on its traffic port': [
-        deployment({ readinessProbe: http('/healthz', 10254) }),
+        deployment({ readinessProbe: http('/healthz', 10254), ports: [{ containerPort: 8080 }] }),
         azure({ 'azure-load-balancer-health-probe-request-path': '/healthz' }, { ports: [{ ...HTTP_PORT, appProtocol: 'http' }] }),
       ],
     },

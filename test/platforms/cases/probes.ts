@@ -63,7 +63,7 @@ export const PROBE_TABLES: RuleTable[] = [
   },
   {
     rule: 'probe-port-unresolved',
-    passes: { 'an undeclared number': [ready(http('/', 9999))] },
+    passes: { 'an undeclared number': [deployment({ readinessProbe: http('/', 9999), ports: [] })] },
     fails: {
       'a slip, in two probes': ['error', 'port to health.', deployment({ readinessProbe: http('/', 'healt'), livenessProbe: http('/', 'healt') })],
       "another container's name": [
@@ -73,8 +73,20 @@ export const PROBE_TABLES: RuleTable[] = [
   },
   {
     rule: 'probe-port-is-service-port',
-    passes: { 'an undeclared health port': [ready(http('/', 9999)), service()] },
+    passes: { 'an undeclared health port': [deployment({ readinessProbe: http('/', 9999), ports: [{ containerPort: 8080 }] }), service()] },
     fails: { 'port 80 for 8080': ['warning', 'port to 8080', ready(http('/', 80)), service()] },
+  },
+  {
+    rule: 'probe-port-stray',
+    passes: {
+      'two probes on one undeclared port': [deployment({ readinessProbe: http('/ready', 8081), livenessProbe: http('/live', 8081) })],
+      'a port that an argument names': [deployment({ readinessProbe: http('/ready', 8081), args: ['--probe-address=:8081'] })],
+      'no sign of another health port': [deployment({ readinessProbe: http('/ready', 8081), ports: [{ containerPort: 8080 }] })],
+    },
+    fails: {
+      'the same question on a declared port': ['warning', 'port to 8080', live(http('/ready', 8081))],
+      'a port that is named for health': ['warning', 'port to 7777', ready(http('/ready', 7778))],
+    },
   },
   {
     rule: 'probe-host-not-pod',
@@ -95,6 +107,7 @@ export const PROBE_TABLES: RuleTable[] = [
       'UDP': ['warning', 'only as UDP', deployment({ readinessProbe: { tcpSocket: { port: 53 } }, ports: [{ containerPort: 53, protocol: 'UDP' }] })],
       'gRPC': ['warning', 'grpc: { port: 50051 }', deployment({ readinessProbe: http('/', 'grpc'), ports: [{ name: 'grpc', containerPort: 50051 }] })],
       'HTTPS': ['warning', 'scheme: HTTPS', deployment({ readinessProbe: http('/', 'https'), ports: [{ name: 'https', containerPort: 8443 }] })],
+      'two schemes on one port': ['warning', 'both probes', live(http('/live', 8080, {}, { scheme: 'HTTPS' }))],
       'a server on loopback': ['warning', '0.0.0.0:8080', deployment({ args: ['--bind', '127.0.0.1:8080'] })],
     },
   },

@@ -49,6 +49,10 @@ export const SERVICE_TABLES: RuleTable[] = [
     },
     fails: {
       'no targetPort': ['warning', 'targetPort: http', app, withPorts({ port: 80 })],
+      'UDP for a port that is probed over TCP': ['warning', 'protocol: TCP', app, withPorts({ ...HTTP_PORT, protocol: 'UDP' })],
+      'TCP by default for a UDP port': [
+        'warning', 'protocol: UDP', deployment({ readinessProbe: undefined, ports: [{ containerPort: 53, protocol: 'UDP' }] }), withPorts({ port: 53 }),
+      ],
       'port and targetPort swapped': ['warning', 'serves on 8080', app, withPorts({ port: 8080, targetPort: 80 })],
     },
   },
@@ -57,6 +61,7 @@ export const SERVICE_TABLES: RuleTable[] = [
     passes: { 'one number on TCP and UDP': [withPorts({ name: 'a', port: 53 }, { name: 'b', port: 53, protocol: 'UDP' })] },
     fails: {
       'a targetPort in quotes': ['error', 'without quotes', app, withPorts({ port: 80, targetPort: '8080' })],
+      'no port': ['error', 'absent', withPorts({ targetPort: 8080 })],
       'a second port without a name': ['error', 'port 81 a name', withPorts(HTTP_PORT, { port: 81 })],
       'healthCheckNodePort under Cluster': ['error', 'Remove healthCheckNodePort', loadBalancer({}, { healthCheckNodePort: 30000 })],
       'a traffic policy on a ClusterIP': ['error', 'Remove externalTrafficPolicy', service({}, { externalTrafficPolicy: 'Local' })],

@@ -4,8 +4,7 @@ import { at, type Rule } from '../../../model/rule';
 import { describePort, podPortOf } from '../../../model/service';
 import { declaredPorts } from '../../../model/workload';
 import { hasFrontend } from '../../azure/load-balancer';
-
-const HEALTH_NAME = /health|probe|readiness|liveness|(^|-)(ready|readyz|livez|status|hc)($|-)/;
+import { HEALTH_PORT_NAME } from '../containers';
 
 export const healthPortPublished: Rule = {
   name: 'health-port-published',
@@ -51,7 +50,7 @@ function dedicatedProbe({ service, servicePort, workload, podPort }: Endpoint) {
   if (podPort === undefined || servicePort.port === 80 || servicePort.port === 443) return undefined;
   if (service.ports.every((other) => podPortOf(other, workload) === podPort)) return undefined;
   const names = [servicePort.name, ...declaredPorts(workload).filter(({ number }) => number === podPort).map(({ name }) => name)];
-  if (!names.some((name) => HEALTH_NAME.test(name ?? ''))) return undefined;
+  if (!names.some((name) => HEALTH_PORT_NAME.test(name ?? ''))) return undefined;
   return workload.containers.flatMap(({ probes }) => probes).find(({ port }) => port.value === podPort);
 }
 

@@ -31,6 +31,7 @@ import { probeHandlerCount } from './probe-handler-count';
 import { probeHostNotPod } from './probe-host-not-pod';
 import { probeMisjudgesProduct } from './probe-misjudges-product';
 import { probePortIsServicePort } from './probe-port-is-service-port';
+import { probePortStray } from './probe-port-stray';
 import { probePortUnresolved } from './probe-port-unresolved';
 import { proxyHeaderOnProbePort } from './proxy-header-on-probe-port';
 import { readinessMissing } from './readiness-missing';
@@ -78,6 +79,7 @@ export const KUBERNETES_RULES: readonly Rule[] = [
   probeHostNotPod,
   probeMisjudgesProduct,
   probePortIsServicePort,
+  probePortStray,
   probePortUnresolved,
   proxyHeaderOnProbePort,
   readinessMissing,

@@ -7,6 +7,7 @@ import { kubeProxyName } from '../kube-proxy';
 export const localCheckHidesOutage: Rule = {
   name: 'local-check-hides-outage',
   severity: 'warning',
+  drift: true,
   summary: 'Under the Local traffic policy, a check passes on nodes that drop the traffic.',
   explanation: {
     finds: 'With `externalTrafficPolicy: Local` and node targets: a TCP check of `healthCheckNodePort`, success codes that take in 503, a check of port 10256, '

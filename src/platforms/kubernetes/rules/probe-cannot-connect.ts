@@ -10,7 +10,7 @@ export const probeCannotConnect: Rule = {
   severity: 'warning',
   summary: 'A probe speaks another protocol than its port, or the server listens only on loopback.',
   explanation: {
-    finds: 'A network probe of a port that is declared only as UDP, a plain `httpGet` on a port that is declared as gRPC or HTTPS, '
+    finds: 'A network probe of a port that is declared only as UDP, a plain `httpGet` on a port that is declared as gRPC or HTTPS or that another probe asks in HTTPS, '
       + "and a probe of a port that the container's arguments bind to `127.0.0.1`.",
     why: "The kubelet connects over TCP to the pod's address, and `httpGet` speaks HTTP/1.1. The probe fails however healthy the application is.",
     mend: "Use the handler and scheme that the port speaks, and have the server listen on the pod's address.",
@@ -21,7 +21,7 @@ export const probeCannotConnect: Rule = {
       const fault = probe.port.value === undefined || probe.host ? undefined : wrongProtocol(placed, probe) ?? loopback(placed, probe);
       if (!fault) continue;
       yield {
-        message: `The ${probe.field.name} of ${nameOf(placed)} is ${describeProbe(probe)}, but ${fault.why}, so the probe fails.`,
+        message: `The ${probe.field.name} of ${nameOf(placed)} is ${describeProbe(probe)}, but ${fault.why}, so a probe fails.`,
         fix: fault.fix,
         places: [at(probe.handler, describeProbe(probe)), fault.place],
         key: `${container.name}/${probe.port.value}`,
@@ -42,8 +42,9 @@ function wrongProtocol({ workload, container }: PlacedContainer, { port: { value
   if (declared.length > 0 && declared.every(isUdp) && served.every(isUdp)) {
     return { why: 'that port is declared only as UDP', fix: 'Probe a TCP port, or use an exec probe.', place: at(declared[0].field, 'UDP') };
   }
-  // A server that is probed in the same way elsewhere is no evidence, so only declarations count.
   if (protocol.value !== 'HTTP' || declared.length > 1) return undefined;
+  const secure = container.probes.find((other) => other.port.value === number && other.protocol.value === 'HTTPS');
+  if (secure) return { why: `the ${secure.field.name} asks that port in HTTPS`, fix: 'Give both probes the scheme that the port speaks.', place: at(secure.protocol.field, 'HTTPS') };
   const [port] = declared;
   if (port?.name === 'https') return { why: 'that port is named https', fix: 'Set scheme: HTTPS.', place: at(port.field, 'HTTPS') };
   const isGrpc = port?.name === 'grpc' || (served.length > 0 && served.every(({ appProtocol }) => appProtocol === 'grpc'));
@@ -58,7 +59,7 @@ function isUdp({ protocol }: { readonly protocol: string }): boolean {
 function loopback({ workload, container }: PlacedContainer, { port: { value: number } }: Probe): Fault | undefined {
   const line = commandLine(container).join(' ');
   if (!line.includes(`:${number}`)) return undefined;
-  const bindings = [...line.matchAll(/--?[\w.-]*(?:listen|bind)[\w.-]*[= ](\S+)/gi)].flatMap(([, value]) => value.split(',')).filter((value) => value.endsWith(`:${number}`));
+  const bindings = [...line.matchAll(/-[\w.-]{0,40}(?:listen|bind)[\w.-]{0,40}[= ](\S+)/gi)].flatMap(([, value]) => value.split(',')).filter((value) => value.endsWith(`:${number}`));
   if (bindings.length === 0 || !bindings.every((value) => /^(\w+:\/\/)?(127\.0\.0\.1|localhost):/.test(value))) return undefined;
   // A proxy beside it, or a mesh that rewrites probes, may forward the port.
   const isMeshed = [workload.template.get('metadata', 'annotations'), workload.template.get('metadata', 'labels')].some((map) => map.keys().some((key) => /istio|linkerd/.test(key)));

@@ -1,6 +1,8 @@
+import { within } from '../../../model/range';
 import { at, type Rule } from '../../../model/rule';
 import { hasNodePorts, type Service } from '../../../model/service';
 import { show } from '../../../model/words';
+import { PORT_RANGE } from '../limits';
 import { portRefusals, type Refusal } from '../probe-validation';
 
 export const serviceValueRefused: Rule = {
@@ -8,19 +10,24 @@ export const serviceValueRefused: Rule = {
   severity: 'error',
   summary: "The API server refuses a Service's ports or traffic policy.",
   explanation: {
-    finds: 'A `targetPort` that is a number in quotes or an illegal name, ports that lack a name or share one, a `nodePort` or `externalTrafficPolicy` on a ClusterIP Service, '
+    finds: 'A `port` that is no number, a `targetPort` that is a number in quotes or an illegal name, ports that lack a name or share one, a `nodePort` or `externalTrafficPolicy` on a ClusterIP Service, '
       + 'and a `healthCheckNodePort` on anything but a LoadBalancer with the Local policy.',
     why: 'The apply fails.',
     mend: 'Make the change that the finding gives.',
   },
   * check({ services }) {
     for (const service of services) {
-      for (const { field, why, fix } of [...refusedPorts(service), ...refusedPolicy(service)]) {
+      for (const { field, why, fix } of refusedNumbers(service).concat(refusedPorts(service), refusedPolicy(service))) {
         yield { message: `${field.name} in Service ${service.name} is ${show(field)}, but ${why}. The API server refuses it.`, fix, places: [at(field, 'refused')] };
       }
     }
   },
 };
+
+function refusedNumbers({ object }: Service): Refusal[] {
+  return object.spec.get('ports').items().map((port) => port.get('port')).filter(({ integer }) => !within(integer ?? 0, PORT_RANGE))
+    .map((field) => ({ field, why: 'it must be a number from 1 to 65535', fix: 'Write port as a number, without quotes.' }));
+}
 
 function refusedPorts(service: Service): Refusal[] {
   const names = new Set<string>();

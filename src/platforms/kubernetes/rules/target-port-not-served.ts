@@ -1,7 +1,7 @@
-import { at, type Rule } from '../../../model/rule';
-import { podPortOf } from '../../../model/service';
-import { declaredPorts, readinessProbes, showsPort } from '../../../model/workload';
-import { commandLine } from '../containers';
+import { at, type Report, type Rule } from '../../../model/rule';
+import { podPortOf, type Service, type ServicePort } from '../../../model/service';
+import { declaredPorts, readinessProbes, showsPort, type Workload } from '../../../model/workload';
+import { mentionsPort } from '../containers';
 
 const SIDE_PORT = /health|probe|ready|live|status|metric|prom|admin|manage|mgmt|monitor|debug|telemetry|diag/;
 
@@ -11,7 +11,7 @@ export const targetPortNotServed: Rule = {
   summary: 'A Service sends traffic to a port number that the pods show no sign of serving.',
   explanation: {
     finds: 'A numeric `targetPort`, written or taken from `port`, that no container declares, probes or mentions, while the port that the pods do serve on is the target of no Service. '
-      + 'An undeclared port alone is legal and is not reported.',
+      + 'Also a Service port that is TCP for a UDP container port, or the reverse. An undeclared port alone is legal and is not reported.',
     why: 'The probes pass on one port and the traffic goes to another, where it is refused.',
     mend: 'Set `targetPort` to the container port.',
   },
@@ -22,23 +22,44 @@ export const targetPortNotServed: Rule = {
       const [workload] = service.workloads;
       for (const port of service.ports) {
         const target = port.target.value;
-        if (typeof target !== 'number' || showsPort(workload, target)) continue;
-        const targeted = workload.services.flatMap(({ ports }) => ports.map((other) => podPortOf(other, workload)));
-        const probed = readinessProbes(workload).map((probe) => probe.port.value);
-        const idle = declaredPorts(workload).filter(({ number, name, protocol }) => protocol === port.protocol && !targeted.includes(number) && !SIDE_PORT.test(name ?? ''));
-        const served = idle.find(({ number, name }) => number === port.port || (name !== undefined && name === port.name))
-          ?? (service.ports.length === 1 && workload.services.length === 1 ? idle.find(({ number }) => probed.includes(number)) : undefined);
-        const mentioned = new RegExp(`\\b${target}\\b`);
-        const settings = workload.containers.flatMap((container) => [...commandLine(container), ...container.field.get('env').items().flatMap((entry) => entry.get('value').scalar ?? [])]);
-        if (!served || settings.some((text) => mentioned.test(text))) continue;
-        yield {
-          message: `Service ${service.name} sends port ${port.port} to targetPort ${target}, but ${workload.title} shows no such port, and serves on ${served.number}. `
-            + 'Unless it listens on both, connections are refused while the pods are Ready.',
-          fix: `Set targetPort: ${served.name ?? served.number}.`,
-          places: [at(port.target.field, `pod port ${target}`), at(served.field, 'the port that is served')],
-          upsets: [service.object],
-        };
+        if (typeof target !== 'number') continue;
+        const report = showsPort(workload, target) ? otherProtocol(service, port, workload) : otherNumber(service, port, target, workload);
+        if (report) yield report;
       }
     }
   },
 };
+
+function otherNumber(service: Service, port: ServicePort, target: number, workload: Workload): Report | undefined {
+  const targeted = workload.services.flatMap(({ ports }) => ports.map((other) => podPortOf(other, workload)));
+  const probed = readinessProbes(workload).map((probe) => probe.port.value);
+  const declared = declaredPorts(workload).filter(({ protocol }) => protocol === port.protocol);
+  const idle = declared.filter(({ number }) => !targeted.includes(number));
+  const isOnlyPort = service.ports.length === 1 && workload.services.length === 1;
+  const served = idle.find(({ number, name }) => number === port.port || (name !== undefined && name === port.name))
+    ?? (isOnlyPort ? idle.find(({ number, name }) => probed.includes(number) && !SIDE_PORT.test(name ?? '')) : undefined);
+  if (!served || mentionsPort(workload, target)) return undefined;
+  return {
+    message: `Service ${service.name} sends port ${port.port} to targetPort ${target}, but ${workload.title} shows no such port, and serves on ${served.number}. `
+      + 'Unless it listens on both, connections are refused while the pods are Ready.',
+    fix: `Set targetPort: ${served.name ?? served.number}.`,
+    places: [at(port.target.field, `pod port ${target}`), at(served.field, 'the port that is served')],
+    upsets: [service.object],
+  };
+}
+
+/** A container port is TCP by default, so a bare declaration is no evidence against a UDP Service port, but a TCP probe of it is. */
+function otherProtocol(service: Service, { field, port, protocol, target }: ServicePort, workload: Workload): Report | undefined {
+  const declared = declaredPorts(workload).filter(({ number }) => number === target.value);
+  if (declared.length === 0 || declared.some((candidate) => candidate.protocol === protocol)) return undefined;
+  const [served] = declared;
+  const isProbed = workload.containers.some(({ probes }) => probes.some((probe) => probe.port.value === target.value));
+  const servesBoth = service.ports.some((other) => other.protocol === served.protocol && podPortOf(other, workload) === target.value);
+  if (servesBoth || isProbed !== (served.protocol === 'TCP')) return undefined;
+  return {
+    message: `Port ${port} of Service ${service.name} is ${protocol}, but ${workload.title} serves port ${served.number} over ${served.protocol}, so no traffic gets through.`,
+    fix: `Set protocol: ${served.protocol} on the Service port.`,
+    places: [at(field.get('protocol'), protocol), at(served.field, served.protocol)],
+    upsets: [service.object],
+  };
+}

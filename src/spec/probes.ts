@@ -25,8 +25,7 @@ export type Probes = { readonly [role in ProbeRole]?: Probe };
  * @param otherReadiness the readiness probe that the container has from elsewhere, which liveness must outlast too
  */
 export function probesFor(health: StatedHealth, container: PortOwner, otherReadiness?: ProbeTiming): Probes {
-  const probe = (check: StatedCheck, failures: number): Probe => ({
-    ...handler(check, checkPort(check, container)),
+  const probe = (check: StatedCheck, failures: number): Probe => Object.assign(handler(check, checkPort(check, container)), {
     failureThreshold: failures,
     periodSeconds: check.interval,
     successThreshold: 1,

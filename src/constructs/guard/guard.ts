@@ -10,7 +10,7 @@ import type { Manifest } from '../../model/manifest';
 import { objectsIn } from '../api-objects';
 import { asConstructError, ConstructError } from '../rendering/blame';
 import { look } from '../rendering/look';
-import { Overlay } from '../rendering/overlay';
+import { managerOf } from '../rendering/managed';
 import { Synthesis } from '../rendering/synthesis';
 
 /** What a `HealthAudit` asks of the guard. */
@@ -40,26 +40,23 @@ export class Guard {
 
   private constructor(root: IConstruct) {
     this.synthesis = Synthesis.of(root);
-    const inspect = this.synthesis.once(() => this.inspect());
-    // The root is validated first. Each construct then reports its own share, so that cdk8s prints the right path.
+    // The root is validated first. Each construct with a problem then reports its own, so that cdk8s prints the right path.
     root.node.addValidation({
       validate: () => {
-        this.problems = this.synthesis.during(root, inspect);
+        this.problems = this.synthesis.during(root, () => this.synthesis.remember(this, () => this.inspect()));
+        for (const construct of this.problems.keys()) this.reportOn(construct);
         return [];
       },
     });
   }
 
-  protect(overlay: Overlay): Overlay {
-    this.synthesis.watch(overlay.object.chart);
-    this.reportOn(overlay.owner);
-    return overlay;
+  protect(object: ApiObject): void {
+    this.synthesis.watch(object.chart);
   }
 
   widen(widening: Widening): void {
     if (this.widening) throw new Error(`the app already has the HealthAudit ${this.widening.construct.node.path}: put every setting on that one`);
     this.widening = widening;
-    this.reportOn(widening.construct);
   }
 
   private reportOn(construct: IConstruct): void {
@@ -80,7 +77,7 @@ export class Guard {
     const failOn = this.widening?.failOn ?? FailOn.ERROR;
     for (const found of audit([...objects.keys()], this.widening).findings) {
       const involved = found.locations.map((location) => objects.get(location.manifest)!);
-      const owners = involved.map((object) => Overlay.of(object)?.owner);
+      const owners = involved.map((object) => managerOf(object)?.owner);
       const reporter = owners.find((owner) => owner !== undefined) ?? this.widening?.construct;
       if (!reporter || found.severity === 'note') continue;
       const finding = owners.includes(undefined) ? found : certain(found);
@@ -97,13 +94,13 @@ export class Guard {
     const errors: ConstructError[] = [];
     for (const object of objectsIn(subject)) {
       if (Chart.isChart(subject) && object.chart !== subject) continue;
-      const overlay = Overlay.of(object);
-      if (!overlay && !mayMatter(object.apiVersion, object.kind)) continue;
+      const manager = managerOf(object);
+      if (!manager && !mayMatter(object.apiVersion, object.kind)) continue;
       try {
-        objects.set({ data: overlay ? overlay.preview() : look(object), scope: object.chart.node.path }, object);
+        objects.set({ data: manager ? manager.preview() : look(object), scope: object.chart.node.path }, object);
       } catch (error) {
         // cdk8s itself reports a hand-made object that does not render.
-        if (overlay) errors.push(asConstructError(overlay.owner, error));
+        if (manager) errors.push(asConstructError(manager.owner, error));
       }
     }
     return { objects, errors };

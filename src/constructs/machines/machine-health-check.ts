@@ -4,7 +4,7 @@ import { ClusterApiVersion, MachineHealthCheckProps } from './props';
 import { StatedMachineHealth, stateMachineHealth } from './stated-machine-health';
 import { API_VERSION } from '../../platforms/cluster-api/keys';
 import { blame } from '../rendering/blame';
-import { derivedObject } from '../rendering/derived-object';
+import { DerivedObject } from '../rendering/derived-object';
 
 /** Has Cluster API replace Machines whose Nodes are not ready, have fallen silent or never join. */
 export class MachineHealthCheck extends Construct {
@@ -16,7 +16,7 @@ export class MachineHealthCheck extends Construct {
     const stated = blame(this, () => stateMachineHealth(props));
     const { apiVersion = ClusterApiVersion.V1BETA2, metadata } = props;
     const common = { clusterName: props.clusterName, selector: { matchLabels: props.machines._labels } };
-    this.apiObject = derivedObject(this, 'Resource', { apiVersion: API_VERSION[apiVersion], kind: 'MachineHealthCheck', metadata }, () => ({
+    this.apiObject = new DerivedObject(this, 'Resource', { apiVersion: API_VERSION[apiVersion], kind: 'MachineHealthCheck', metadata }, () => ({
       spec: { ...common, ...apiVersion === ClusterApiVersion.V1BETA1 ? v1beta1(stated, this.metadata.namespace) : v1beta2(stated) },
     }));
   }

@@ -12,10 +12,9 @@ import { adoptService, newService } from './write-service';
 import { onlyProps, portNumber, show, showAll } from '../../spec/input';
 import type { StatedCheck } from '../../spec/stated-check';
 import { objectOf } from '../api-objects';
-import { Guard } from '../guard/guard';
 import { serviceName } from '../names';
 import { blame } from '../rendering/blame';
-import { derivedObject } from '../rendering/derived-object';
+import { DerivedObject } from '../rendering/derived-object';
 import { Json, stringsAt, valueAt } from '../rendering/json';
 import { Overlay } from '../rendering/overlay';
 import { Synthesis } from '../rendering/synthesis';
@@ -77,20 +76,23 @@ export class HealthCheckedService extends Construct {
 
   private readonly workload: ProbedWorkload;
   private readonly readiness: StatedCheck;
-  private readonly ownPorts?: readonly StatedPort[];
-  private readonly overlay: Overlay;
+  private readonly balancer?: IServiceBalancer;
+  private readonly healthPort?: number;
+  /** A Service is either made here, with these ports, or adopted. */
+  private readonly ownPorts: readonly StatedPort[];
+  private readonly adopted?: Overlay;
   private readonly fronts: Front[] = [];
   private readonly companions: { readonly object: ApiObject; readonly port?: number }[] = [];
-  private readonly plan: () => ServicePlan;
 
   constructor(scope: Construct, id: string, props: HealthCheckedServiceProps) {
     super(scope, id);
     [this.workload, this.readiness] = blame(this, () => validate(props));
-    this.ownPorts = props.existing ? undefined : blame(this, () => statePorts(props.ports));
-    this.plan = Synthesis.of(this).once(() => blame(this, () => planService(this.facts(props.healthPort), props.balancer, this.fronts)));
-    this.apiObject = blame(this, () => (props.existing ? this.adopt(props.existing, props.replaceExisting) : this.create(props.metadata)));
-    this.overlay = Overlay.of(this.apiObject)!;
-    this.workload._addDelay(() => this.plan().shutdownDelay);
+    this.balancer = props.balancer;
+    this.healthPort = props.healthPort;
+    this.ownPorts = props.existing ? [] : blame(this, () => statePorts(props.ports));
+    this.adopted = blame(this, () => props.existing && this.adopt(props.existing, props.replaceExisting));
+    this.apiObject = this.adopted?.object ?? blame(this, () => this.create(props.metadata));
+    this.workload._addDelay(() => this._plan().shutdownDelay);
   }
 
   /** The Service's name. */
@@ -110,7 +112,7 @@ export class HealthCheckedService extends Construct {
 
   /** Patches the Service's plain manifest after everything is derived. The guard sees the result. */
   public addJsonPatch(...patches: JsonPatch[]): void {
-    this.overlay.addJsonPatch(...patches);
+    (this.adopted ?? this.apiObject).addJsonPatch(...patches);
   }
 
   /**
@@ -139,11 +141,11 @@ export class HealthCheckedService extends Construct {
       validatePeers(options);
       if (this.node.tryFindChild('NetworkPolicy')) throw new Error('allowBalancerTraffic was already called: one call covers every balancer');
       const metadata = { name: `${this.name}-balancers`, namespace: this.metadata.namespace };
-      return derivedObject(this, 'NetworkPolicy', { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata }, () => ({
+      return new DerivedObject(this, 'NetworkPolicy', { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata }, () => ({
         spec: {
-          podSelector: { matchLabels: this.ownPorts ? serviceSelector(this.workload._original().workload) : valueAt(this.overlay.original(), 'spec', 'selector') },
+          podSelector: { matchLabels: this.adopted ? valueAt(this.adopted.original(), 'spec', 'selector') : serviceSelector(this.workload._original()) },
           policyTypes: ['Ingress'],
-          ingress: ingressRules(this.plan().demands, options),
+          ingress: ingressRules(this._plan().demands, options),
         },
       }));
     });
@@ -155,12 +157,13 @@ export class HealthCheckedService extends Construct {
    * @internal
    */
   public _statedPorts(): readonly StatedPort[] {
-    return this.ownPorts ?? blame(this, () => existingPorts(this.overlay.original()));
+    const { adopted } = this;
+    return adopted ? blame(this, () => existingPorts(adopted.original())) : this.ownPorts;
   }
 
   /** @internal */
   public _plan(): ServicePlan {
-    return this.plan();
+    return Synthesis.of(this).remember(this, () => blame(this, () => planService(this.facts(), this.balancer, this.fronts)));
   }
 
   /** @internal */
@@ -173,25 +176,24 @@ export class HealthCheckedService extends Construct {
   private create(metadata: ApiObjectMetadata | undefined): ApiObject {
     const namespace = namespaceInFront(this, metadata?.namespace, this.workload.apiObject);
     requireSameNamespace(namespace, 'workload', this.workload.apiObject);
-    const object = derivedObject(this, 'Resource', { apiVersion: 'v1', kind: 'Service', metadata: { ...metadata, namespace } },
-      (written) => newService(written, this.plan(), this._statedPorts(), this.workload._original().workload));
+    const object = new DerivedObject(this, 'Resource', { apiVersion: 'v1', kind: 'Service', metadata: { ...metadata, namespace } },
+      (written) => newService(written, this._plan(), this._statedPorts(), this.workload._original()));
     serviceName('metadata.name', object.name);
     return object;
   }
 
-  private adopt(existing: IConstruct, replaceExisting = false): ApiObject {
+  private adopt(existing: IConstruct, replaceExisting = false): Overlay {
     const object = objectOf('existing', existing, ['Service']);
     requireSameNamespace(object.metadata.namespace, 'workload', this.workload.apiObject);
-    Guard.of(this).protect(new Overlay(this, object, (json) => adoptService(object, json, this.plan(), this.workload._original().workload, replaceExisting)));
-    return object;
+    return new Overlay(this, object, (json) => adoptService(object, json, this._plan(), this.workload._original(), replaceExisting));
   }
 
-  private facts(healthPort: number | undefined): ServiceFacts {
-    const { pod } = this.workload._original();
+  private facts(): ServiceFacts {
+    const pod = this.workload._pod();
     const health = blame(this.workload, () => healthFacts(this.workload._health, this.readiness, pod));
-    const original = this.ownPorts ? undefined : this.overlay.original();
+    const original = this.adopted?.original();
     const existing = original && { annotations: stringsAt(original, 'metadata', 'annotations'), spec: valueAt(original, 'spec') as Json ?? {} };
-    return { name: this.name, ports: resolvePorts(this._statedPorts(), pod, health), health, healthPort, existing };
+    return { name: this.name, ports: resolvePorts(this._statedPorts(), pod, health), health, healthPort: this.healthPort, existing };
   }
 
   private ensureCompanion({ apiVersion, kind, perPort }: BackendObject, routedPort: number): ApiObject {
@@ -200,7 +202,7 @@ export class HealthCheckedService extends Construct {
     if (earlier) return earlier.object;
     const suffix = port === undefined ? '' : `-${port}`;
     const metadata = { name: `${this.name}${suffix}`, namespace: this.metadata.namespace };
-    const object = derivedObject(this, `${kind}${suffix}`, { apiVersion, kind, metadata }, () => ({ spec: companionSpec(this.plan(), kind, metadata.name) }));
+    const object = new DerivedObject(this, `${kind}${suffix}`, { apiVersion, kind, metadata }, () => ({ spec: companionSpec(this._plan(), kind, metadata.name) }));
     this.companions.push({ object, port });
     return object;
   }

@@ -9,8 +9,8 @@ import { Backend, hostsOf, metadataInFront, Route, routesByHost, stateBackend, S
 import { onlyProps, show, showAll } from '../../spec/input';
 import { hostName } from '../names';
 import { blame, ConstructError } from '../rendering/blame';
-import { Derived, derivedObject } from '../rendering/derived-object';
-import { Json, stringsAt } from '../rendering/json';
+import { Derived, DerivedObject } from '../rendering/derived-object';
+import type { Json } from '../rendering/json';
 
 /** Props of `LoadBalancedIngress`. It has no health props: each backend's check comes from the workload behind it. */
 export interface LoadBalancedIngressProps {
@@ -67,10 +67,10 @@ export class LoadBalancedIngress extends Construct {
     this.tls = (props.tls ?? []).map((entry) => ({ ...entry, hosts: entry.hosts ?? (hosts.length > 0 ? hosts : undefined) }));
 
     const metadata = blame(this, () => metadataInFront(this, props.metadata, this.backends));
-    this.apiObject = derivedObject(this, 'Resource', { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata }, (written) => this.derive(written));
+    this.apiObject = new DerivedObject(this, 'Resource', { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata }, (written) => this.derive(written));
     const declared = blame(this, () => this.settings(metadata.annotations ?? {}, ({ appProtocol }) => appProtocol));
     this.companions = (declared.objects ?? []).map(({ apiVersion, kind, spec }) =>
-      derivedObject(this, kind, { apiVersion, kind, metadata: { name: this.name, namespace: metadata.namespace } }, () => ({ spec })));
+      new DerivedObject(this, kind, { apiVersion, kind, metadata: { name: this.name, namespace: metadata.namespace } }, () => ({ spec })));
     for (const { service, port } of this.backends) {
       service._addFront(this, port, declared.backendObjects ?? [], (backend) => this.balancer.configureIngressBackend(backend));
     }
@@ -107,8 +107,7 @@ export class LoadBalancedIngress extends Construct {
     return this.balancer.configureIngress({ name: this.name, hosts: hostsOf(this.routes), tls: this.tls, annotations, appProtocols });
   }
 
-  private derive(written: Json): Derived {
-    const annotations = stringsAt(written, 'metadata', 'annotations');
+  private derive(annotations: Record<string, string>): Derived {
     const settings = this.settings(annotations, ({ service, port }) =>
       service._plan().backends.find((backend) => backend.port.port === port)?.port.appProtocol);
     const sources = [{ source: "the Ingress's balancer", settings }];

@@ -7,7 +7,7 @@ import { GATEWAY_API_VERSION } from '../../platforms/kubernetes/keys';
 import { invalid, onlyProps, show } from '../../spec/input';
 import { dnsLabel } from '../names';
 import { blame } from '../rendering/blame';
-import { derivedObject } from '../rendering/derived-object';
+import { DerivedObject } from '../rendering/derived-object';
 import { Json, sameJson } from '../rendering/json';
 
 /** Gateway API's limit on the rules of a route, and on its host names. */
@@ -77,7 +77,7 @@ export class LoadBalancedRoute extends Construct {
         const name = first ? `${first.name}-${suffix}` : metadata.name;
         const spec = { parentRefs, hostnames: hosts[0] === undefined ? undefined : hosts, rules };
         const object = { apiVersion: GATEWAY_API_VERSION, kind, metadata: name === undefined ? metadata : { ...metadata, name } };
-        this.apiObjects.push(derivedObject(this, first ? suffix : 'Resource', object, () => ({ spec })));
+        this.apiObjects.push(new DerivedObject(this, first ? suffix : 'Resource', object, () => ({ spec })));
       }
       for (const { service, port } of routes) {
         service._addFront(this, port, settings.backendObjects ?? [], (backend) => balancer.configureRouteBackend(backend));

@@ -3,13 +3,14 @@ import { handWrittenClashes, refuseHandWritten } from './merge-annotations';
 import { neededAppProtocol, ServicePlan } from './service-plan';
 import type { StatedPort } from './service-ports';
 import { show } from '../../spec/input';
-import { Derived, resolved } from '../rendering/derived-object';
+import type { Derived } from '../rendering/derived-object';
 import { annotate, copy, ensure, Json, listAt, sameJson, stringsAt } from '../rendering/json';
+import { resolved } from '../rendering/resolved';
 import { serviceSelector, unmatchedLabel } from '../workloads/selector';
 
 /** The content of a Service that this library makes. */
-export function newService(written: Json, plan: ServicePlan, stated: readonly StatedPort[], workload: Json): Derived {
-  refuseHandWritten(stringsAt(written, 'metadata', 'annotations'), plan.demands);
+export function newService(written: Record<string, string>, plan: ServicePlan, stated: readonly StatedPort[], workload: Json): Derived {
+  refuseHandWritten(written, plan.demands);
   const ports = plan.facts.ports.map((facts, index): Json => {
     const { name, port, protocol, targetPort } = facts;
     return { name, port, protocol, targetPort, appProtocol: neededAppProtocol(plan, facts) ?? stated[index].appProtocol };
@@ -40,7 +41,7 @@ export function adoptService(object: ApiObject, service: Json, plan: ServicePlan
   }
   annotate(service, annotations);
 
-  for (const [field, value] of Object.entries(copy(fields))) {
+  for (const [field, value] of Object.entries(fields)) {
     if (field !== 'type' && spec[field] !== undefined && !sameJson(spec[field], value)) {
       overrule(`spec.${field} is ${show(spec[field])}, but the balancer needs ${show(value)}`);
     }

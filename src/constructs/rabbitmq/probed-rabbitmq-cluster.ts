@@ -10,7 +10,6 @@ import { onlyProps } from '../../spec/input';
 import { failuresToCover, guaranteedStart } from '../../spec/probes';
 import { requireCheck, StatedHealth, stateHealth } from '../../spec/stated-health';
 import { objectOf } from '../api-objects';
-import { Guard } from '../guard/guard';
 import { blame } from '../rendering/blame';
 import { annotate, ensure, Json, listAt, sorted } from '../rendering/json';
 import { Overlay } from '../rendering/overlay';
@@ -54,7 +53,7 @@ export class ProbedRabbitmqCluster extends Construct {
       const operator = new Operator(props.operatorVersion);
       const health = stateFor(operator, props.health);
       const cluster = objectOf('cluster', props.cluster, [RABBITMQ_CLUSTER.kind]);
-      return Guard.of(this).protect(new Overlay(this, cluster, (json) => override(json, operator, health, props.replaceExisting ?? false)));
+      return new Overlay(this, cluster, (json) => override(json, operator, health, props.replaceExisting ?? false));
     });
     this.apiObject = this.overlay.object;
   }

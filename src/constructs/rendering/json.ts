@@ -6,7 +6,9 @@ export function isJson(value: unknown): value is Json {
 }
 
 export function valueAt(root: unknown, ...keys: readonly string[]): unknown {
-  return keys.reduce((value, key) => (isJson(value) ? value[key] : undefined), root) ?? undefined;
+  let value = root;
+  for (const key of keys) value = isJson(value) ? value[key] : undefined;
+  return value ?? undefined;
 }
 
 export function stringAt(root: unknown, ...keys: readonly string[]): string | undefined {
@@ -58,7 +60,8 @@ export function sameJson(a: unknown, b: unknown): boolean {
 }
 
 /** Adds annotations to a rendered object, in cdk8s's order of keys. */
-export function annotate(object: Json, annotations: Readonly<Record<string, string | undefined>>): void {
-  if (Object.values(annotations).every((value) => value === undefined)) return;
-  object.metadata = sorted({ ...ensure(object, 'metadata'), annotations: { ...ensure(object, 'metadata', 'annotations'), ...copy(annotations) } });
+export function annotate(object: Json, annotations: Readonly<Record<string, string>>): void {
+  if (Object.keys(annotations).length === 0) return;
+  Object.assign(ensure(object, 'metadata', 'annotations'), annotations);
+  object.metadata = sorted(object.metadata);
 }

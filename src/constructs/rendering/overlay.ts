@@ -1,59 +1,53 @@
-import { ApiObject, JsonPatch } from 'cdk8s';
+import type { ApiObject, JsonPatch } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { blame } from './blame';
 import { copy, Json } from './json';
 import { look, settleSpread } from './look';
+import { applyPatches, manage, Managed } from './managed';
 import { Synthesis } from './synthesis';
-
-const overlays = new WeakMap<ApiObject, Overlay>();
+import { Guard } from '../guard/guard';
 
 /**
- * Edits an object after it has rendered itself. A JsonPatch cannot do that job: on generated classes
- * it passes through a serializer that drops named ports and any field newer than the class.
+ * Edits an object made elsewhere, after it has rendered itself. A JsonPatch cannot do that job: on generated
+ * classes it passes through a serializer that drops named ports and any field newer than the class.
  */
-export class Overlay {
-  static of(object: ApiObject): Overlay | undefined {
-    return overlays.get(object);
-  }
-
-  /** The object before the edit. It is shared within a synthesis, so it must not be changed. */
-  readonly original: () => Json;
+export class Overlay implements Managed {
   private readonly patches: JsonPatch[] = [];
+  private readonly render: () => Json;
 
   constructor(readonly owner: IConstruct, readonly object: ApiObject, private readonly edit: (json: Json) => void) {
-    const other = overlays.get(object);
-    if (other) throw new Error(`${object.kind} ${object.name} already gets its health from ${other.owner.node.path}: state it all there`);
-    overlays.set(object, this);
-
-    const synthesis = Synthesis.of(object);
-    const render: () => Json = object.toJson.bind(object);
-    this.original = synthesis.once(() => blame(owner, () => lookBeforeEdit(object, render)));
-    object.toJson = () => synthesis.during(object, () => {
-      const json = this.finish(render());
+    manage(object, this);
+    Guard.of(owner).protect(object);
+    this.render = object.toJson.bind(object);
+    object.toJson = () => Synthesis.of(object).during(object, () => {
+      const json = this.finish(this.render());
       settleSpread(object);
       return json;
     });
+  }
+
+  /** The object before the edit. It is shared within a synthesis, so it must not be changed. */
+  original(): Json {
+    return Synthesis.of(this.object).remember(this, () => blame(this.owner, () => lookBeforeEdit(this.object, this.render)));
+  }
+
+  preview(): Json {
+    return this.finish(copy(this.original()));
   }
 
   addJsonPatch(...patches: JsonPatch[]): void {
     this.patches.push(...patches);
   }
 
-  /** Makes patches on the object itself apply after the edit, which suits objects whose content the edit supplies. */
-  takeOverPatches(): this {
+  /** Makes patches on the object itself apply after the edit, which suits an object whose content the edit supplies. */
+  takeOverPatches(): void {
     this.object.addJsonPatch = (...patches) => this.addJsonPatch(...patches);
-    return this;
-  }
-
-  /** What the object will render as. Never output: a validation may still change the object. */
-  preview(): Json {
-    return this.finish(copy(this.original()));
   }
 
   private finish(json: Json): Json {
     return blame(this.owner, () => {
       this.edit(json);
-      return this.patches.reduce(applyPatch, json);
+      return applyPatches(json, this.patches);
     });
   }
 }
@@ -65,13 +59,5 @@ function lookBeforeEdit(object: ApiObject, render: () => Json): Json {
     if (!/OPERATION_PATH_|Cannot read properties of undefined/.test(String(cause))) throw cause;
     throw new Error(`a patch on the ${object.kind} itself has a path that does not exist (${String(cause).split('\n')[0]}): `
       + 'derived fields come later, so patch those with addJsonPatch of this construct', { cause });
-  }
-}
-
-function applyPatch(json: Json, patch: JsonPatch): Json {
-  try {
-    return JsonPatch.apply(json, patch);
-  } catch (cause) {
-    throw new Error(`addJsonPatch cannot apply ${JSON.stringify(patch)}: make sure that the parent of its path exists`, { cause });
   }
 }

@@ -48,14 +48,12 @@ export class Synthesis {
     }
   }
 
-  /** A function that computes its value once in each outermost call, and afresh outside one. */
-  once<T>(compute: () => T): () => T {
-    return () => {
-      const facts = this.call?.facts;
-      if (!facts) return compute();
-      if (!facts.has(compute)) facts.set(compute, compute());
-      return facts.get(compute) as T;
-    };
+  /** Computes a key's value once in each outermost call, and afresh outside one. */
+  remember<T>(key: object, compute: () => T): T {
+    const facts = this.call?.facts;
+    if (!facts) return compute();
+    if (!facts.has(key)) facts.set(key, compute());
+    return facts.get(key) as T;
   }
 }
 

@@ -26,9 +26,9 @@ export function applyProbes(container: PodContainer, health: StatedHealth, repla
 
 /** Period × failures of a liveness probe that the spec explicitly tells to give up no later than readiness. */
 export function chosenEarlyLiveness({ json, health }: PodContainer): number | undefined {
+  if (health?.liveness?.failures === undefined) return undefined;
   const [readiness, liveness] = [timingOf(json, 'readiness'), timingOf(json, 'liveness')];
-  if (!readiness || !liveness || health?.liveness?.failures === undefined) return undefined;
-  return timeToFailure(liveness) <= timeToFailure(readiness) ? timeToFailure(liveness) : undefined;
+  return readiness && liveness && timeToFailure(liveness) <= timeToFailure(readiness) ? timeToFailure(liveness) : undefined;
 }
 
 /** Holds `startWithin` against probes that the container brought along. */

@@ -4,7 +4,6 @@ import type { Construct } from 'constructs';
 import type { Pod } from './pod';
 import type { ProbedWorkload } from './probed-workload';
 import { serviceSelector } from './selector';
-import { Guard } from '../guard/guard';
 import { copy, ensure, Json, listAt, sorted } from '../rendering/json';
 import { Overlay } from '../rendering/overlay';
 
@@ -18,16 +17,15 @@ export function headlessService(scope: Construct, id: string, metadata: ApiObjec
 /** Makes a StatefulSet's headless Service select exactly its pods and, for a quorum, name them before they are ready. */
 export function governService(service: kplus.Service, set: ProbedWorkload, { isOurs, quorum }: { isOurs: boolean; quorum: boolean }): void {
   const overlay = new Overlay(set, ApiObject.of(service), (json) => {
-    const { workload, pod } = set._original();
     const spec = ensure(json, 'spec');
-    spec.selector = sorted(serviceSelector(workload));
+    spec.selector = sorted(serviceSelector(set._original()));
     if (quorum) spec.publishNotReadyAddresses = true;
     if (!isOurs) return;
-    const ports = [...listAt(spec, 'ports').filter(({ name }) => name !== PLACEHOLDER.name), ...podPorts(pod)];
+    const ports = [...listAt(spec, 'ports').filter(({ name }) => name !== PLACEHOLDER.name), ...podPorts(set._pod())];
     const distinct = ports.filter((port, index) => ports.findIndex((other) => address(other) === address(port)) === index);
     json.spec = copy({ ...spec, externalIPs: undefined, ports: distinct.length > 0 ? distinct : undefined });
   });
-  Guard.of(set).protect(isOurs ? overlay.takeOverPatches() : overlay);
+  if (isOurs) overlay.takeOverPatches();
 }
 
 /** Clients of a headless Service dial pods directly, so each port is its own target. */

@@ -5,7 +5,7 @@ import { HealthOptions, OwnSettings, ProbedWorkload } from './probed-workload';
 import { invalid, seconds } from '../../spec/input';
 import { labels } from '../names';
 import { blame } from '../rendering/blame';
-import { derivedObject } from '../rendering/derived-object';
+import { DerivedObject } from '../rendering/derived-object';
 import { valueAt } from '../rendering/json';
 
 /** Props that `ProbedDeployment`, `ProbedStatefulSet` and `ProbedDaemonSet` add to those of cdk8s-plus. */
@@ -64,10 +64,10 @@ export function budgetOf(workload: kplus.Workload): ApiObject | undefined {
 export function ensureBudget(workload: kplus.Workload & { toProbedWorkload(): ProbedWorkload }): void {
   if (budgetOf(workload)) return;
   const metadata = { name: workload.name, namespace: workload.metadata.namespace };
-  derivedObject(workload, BUDGET_ID, { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata }, () => ({
+  new DerivedObject(workload, BUDGET_ID, { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata }, () => ({
     spec: {
       maxUnavailable: 1,
-      selector: valueAt(workload.toProbedWorkload()._original().workload, 'spec', 'selector'),
+      selector: valueAt(workload.toProbedWorkload()._original(), 'spec', 'selector'),
       unhealthyPodEvictionPolicy: 'AlwaysAllow',
     },
   }));

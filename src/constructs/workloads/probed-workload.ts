@@ -9,9 +9,8 @@ import { CHOICE } from '../../model/choices';
 import type { HealthSpec } from '../../spec/health-spec';
 import { requireCheck, StatedHealth, stateHealth, stateSidecar } from '../../spec/stated-health';
 import { objectOf } from '../api-objects';
-import { Guard } from '../guard/guard';
 import { blame } from '../rendering/blame';
-import { annotate, Json, sorted } from '../rendering/json';
+import { annotate, Json } from '../rendering/json';
 import { Overlay } from '../rendering/overlay';
 
 /** A workload with a health spec, which a `HealthCheckedService` can select. */
@@ -83,7 +82,7 @@ export class ProbedWorkload extends Construct implements IProbedWorkload {
     this.podHealth = { container: props.container, health: this._health, sidecars: new Map(sidecars) };
     this.replaceExisting = props.replaceExisting ?? false;
     this.apiObject = blame(this, () => objectOf('workload', props.workload, ['Deployment', 'StatefulSet', 'DaemonSet']));
-    this.overlay = Guard.of(this).protect(blame(this, () => new Overlay(this, this.apiObject, (workload) => this.apply(workload))));
+    this.overlay = blame(this, () => new Overlay(this, this.apiObject, (workload) => this.apply(workload)));
   }
 
   public toProbedWorkload(): ProbedWorkload {
@@ -100,9 +99,13 @@ export class ProbedWorkload extends Construct implements IProbedWorkload {
    *
    * @internal
    */
-  public _original(): { readonly workload: Json; readonly pod: Pod } {
-    const workload = this.overlay.original();
-    return { workload, pod: blame(this, () => readPod(workload, this.podHealth)) };
+  public _original(): Json {
+    return this.overlay.original();
+  }
+
+  /** @internal */
+  public _pod(): Pod {
+    return blame(this, () => readPod(this._original(), this.podHealth));
   }
 
   /** @internal */
@@ -123,7 +126,8 @@ export class ProbedWorkload extends Construct implements IProbedWorkload {
     applyShutdown(workload, pod, { shutdown, neededDelay, replaceExisting: this.replaceExisting, own: this._own });
     if (this.apiObject.kind === 'Deployment') raiseProgressDeadline(workload, pod, this._own?.progressDeadline);
 
-    const early = JSON.stringify(sorted(Object.fromEntries(pod.containers.map((container) => [container.name, chosenEarlyLiveness(container)]))));
-    annotate(workload, { [CHOICE.shutdownDelay]: shutdown.delay?.toString(), [CHOICE.earlyLiveness]: early === '{}' ? undefined : early });
+    if (shutdown.delay !== undefined) annotate(workload, { [CHOICE.shutdownDelay]: String(shutdown.delay) });
+    const early = pod.containers.map((container) => [container.name, chosenEarlyLiveness(container)]).filter(([, seconds]) => seconds !== undefined);
+    if (early.length > 0) annotate(workload, { [CHOICE.earlyLiveness]: JSON.stringify(Object.fromEntries(early)) });
   }
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { FailOn } from './fail-on';
 import { compareText } from '../model/collections';
 import type { Finding, Location, Severity } from '../model/finding';
 import type { KubeObject } from '../model/object';
@@ -69,4 +70,8 @@ function byPlace(a: Finding, b: Finding): number {
     || compareText(one.kind, other.kind)
     || compareText(a.rule, b.rule)
     || compareText(a.fingerprint, b.fingerprint);
+}
+
+export function fails(findings: readonly Finding[], failOn: FailOn): boolean {
+  return failOn !== FailOn.NEVER && findings.some(({ severity }) => severity === 'error' || severity === failOn);
 }

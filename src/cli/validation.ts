@@ -1,14 +1,16 @@
 import { oneOf } from './arguments';
 import { CliError } from './errors';
-import { fileAndLine, objectName, pathText } from './formats/places';
+import { fileAndLine, objectName } from './formats/places';
+import { pathText } from '../model/path-text';
 import { printable } from './formats/terminal';
 import { readInput } from './input/read-input';
-import { fails, ruleNamed } from './judging';
+import { ruleNamed } from './judging';
 import { PLATFORMS } from './load';
 import { suggest } from './suggest';
 import type { HealthValidationProps } from './validation-plugin';
 import { audit } from '../audit/audit';
 import { FailOn } from '../audit/fail-on';
+import { fails } from '../audit/findings';
 import type { Finding } from '../model/finding';
 
 /** The part of the cdk8s CLI's context that is used. Its own type is not imported, since the CLI is no dependency. */

@@ -100,6 +100,50 @@ test('a label that a later validation sets reaches the output', () => {
   expect(synth(chart).one('Deployment').metadata.labels).toEqual({ late: 'yes' });
 });
 
+test('the guard judges what a chart really returns, after validations and its own toJson', () => {
+  class Tampering extends Chart {
+    toJson() {
+      return JSON.parse(JSON.stringify(super.toJson()).replace('"requestPath":"/ready"', '"requestPath":"/other"'));
+    }
+  }
+  const chart = new Tampering(threeCharts().app, 'd');
+  const service = new HealthCheckedService(chart, 'Service', { workload: deployment(chart), ports: [{ port: 80, target: 'http' }] });
+  new LoadBalancedIngress(chart, 'Ingress', { balancer: new GkeIngress(), defaultBackend: { service } });
+  expect(() => (chart.node.root as App).synth()).toThrow('--> d/Service/BackendConfig-80');
+  expect(fs.readdirSync(outdir)).toEqual([]);
+});
+
+test('a chart without constructs of ours is not written ahead of the guard', () => {
+  const app = new App({ outdir });
+  handMade(new Chart(app, 'first'), 'theirs', { tcpSocket: { port: 80 } });
+  deployment(new Chart(app, 'second'), undefined, { container: 'missing' });
+  expect(() => app.synth()).toThrow('container is "missing"');
+  expect(fs.readdirSync(outdir)).toEqual([]);
+});
+
+test('an app that synthesizes twice in one call gets no old render', () => {
+  class Twice extends App {
+    between = () => {};
+    synthYaml() {
+      super.synthYaml();
+      this.between();
+      return super.synthYaml();
+    }
+  }
+  const app = new Twice();
+  const workloads = ['a', 'b'].map((id) => deployment(new Chart(app, id)));
+  app.between = () => workloads[1].metadata.addLabel('second', 'time');
+  expect(app.synthYaml()).toContain('second: time');
+});
+
+test('a Lazy value is produced once', () => {
+  const { app, services } = threeCharts();
+  const produce = jest.fn(() => 'web');
+  handMade(Chart.of(services[1]), 'theirs', { tcpSocket: { port: 80 } }).metadata.addLabel('tier', Lazy.any({ produce }));
+  app.synth();
+  expect(produce).toHaveBeenCalledTimes(1);
+});
+
 test('spread gives its two terms however often it is rendered, in our workloads and beside them', () => {
   const { chart } = served(undefined, {}, { spread: true });
   new kplus.Deployment(chart, 'Plain', { spread: true, containers: [{ image: 'app' }] });

@@ -1,5 +1,6 @@
 import { audit } from '../../audit/audit';
 import { FailOn } from '../../audit/fail-on';
+import { fails } from '../../audit/findings';
 import { Arguments } from '../arguments';
 import { readBaseline, sift, writeBaseline } from '../baseline';
 import { EXIT } from '../command';
@@ -10,7 +11,7 @@ import { checkSarif } from '../formats/check-sarif';
 import { checkText } from '../formats/check-text';
 import { counted, printable } from '../formats/terminal';
 import type { Io } from '../io';
-import { fails, ruleNamed } from '../judging';
+import { ruleNamed } from '../judging';
 import { INPUT_HELP, INPUT_OPTIONS, PATH_HELP, load, warn } from '../load';
 
 export const HELP = `Find health checks that disagree, are ignored or cannot pass.

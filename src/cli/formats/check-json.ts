@@ -1,6 +1,7 @@
 import type { CheckReport } from './check-report';
-import { lineOf, pathText } from './places';
+import { lineOf } from './places';
 import { jsonText } from './terminal';
+import { pathText } from '../../model/path-text';
 
 export function checkJson({ objects, skipped, findings, baseline }: CheckReport): string {
   return jsonText({

@@ -1,7 +1,8 @@
 import { type CheckReport, summaryOf } from './check-report';
-import { fileAndLine, lineOf, objectName, pathText } from './places';
+import { fileAndLine, lineOf, objectName } from './places';
 import { type Screen, type Style, paint, printable, prose } from './terminal';
 import type { Finding, Location, Severity } from '../../model/finding';
+import { pathText } from '../../model/path-text';
 import { FileManifest } from '../input/file-manifest';
 
 export const SEVERITY_STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };

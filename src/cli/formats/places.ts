@@ -1,19 +1,10 @@
 import * as paths from 'node:path';
 import { type Screen, paint, printable } from './terminal';
 import type { Location } from '../../model/finding';
-import type { FieldPath } from '../../model/manifest';
 import type { Subject } from '../subjects';
 
 export function objectName({ kind, name, namespace }: Pick<Location, 'kind' | 'name' | 'namespace'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-}
-
-/** Such as `spec.rules[0]` or `metadata.annotations["a.b/c"]`. */
-export function pathText(path: FieldPath): string {
-  return path.map((key, index) => {
-    if (typeof key === 'number' || !/^[\w-]+$/.test(key)) return `[${JSON.stringify(key)}]`;
-    return index === 0 ? key : `.${key}`;
-  }).join('');
 }
 
 export function lineOf({ manifest, path }: Pick<Location, 'manifest' | 'path'>): number | undefined {

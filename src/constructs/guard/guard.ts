@@ -1,29 +1,18 @@
-import { ApiObject, Chart } from 'cdk8s';
+import { App, Chart, YamlOutputType } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { describeFinding } from './describe-finding';
-import { audit, AuditOptions } from '../../audit/audit';
-import { FailOn } from '../../audit/fail-on';
-import { mayMatter } from '../../audit/kinds';
-import { RULES } from '../../audit/rules';
-import type { Finding } from '../../model/finding';
-import type { Manifest } from '../../model/manifest';
-import { objectsIn } from '../api-objects';
-import { asConstructError, ConstructError } from '../rendering/blame';
-import { look } from '../rendering/look';
-import { managerOf } from '../rendering/managed';
+import { Judge, Widening } from './judge';
+import { outputOf, previewOf } from './rendered';
+import { ConstructError } from '../rendering/blame';
 import { Synthesis } from '../rendering/synthesis';
-
-/** What a `HealthAudit` asks of the guard. */
-export interface Widening extends AuditOptions {
-  readonly construct: IConstruct;
-  readonly failOn: FailOn;
-}
-
-type Problems = Map<IConstruct, Set<string>>;
 
 const byRoot = new WeakMap<IConstruct, Guard>();
 
-/** Renders and audits an app once in each synthesis, during validation, which is before any file is written. */
+/**
+ * Has an app judged once in each synthesis, before any file is written.
+ *
+ * cdk8s renders and writes one chart after another, and has no hook in between. So when it asks for the first chart, the guard renders
+ * them all, judges that very output, and hands it over chart by chart. Where cdk8s does not ask charts, the guard judges a preview.
+ */
 export class Guard {
   static of(construct: IConstruct): Guard {
     const root = construct.node.root;
@@ -32,88 +21,91 @@ export class Guard {
     return guard;
   }
 
-  private readonly synthesis: Synthesis;
-  private readonly reporters = new WeakSet<IConstruct>();
-  private readonly printed = new Set<string>();
-  private problems: Problems = new Map();
-  private widening?: Widening;
+  private readonly judge = new Judge();
+  private readonly renderers = new Map<Chart, () => unknown[]>();
+  private isRendering = false;
+  /** Set while the app is synthesized chart by chart. */
+  private run?: { readonly charts: Chart[]; waiting?: Map<Chart, unknown[]> };
 
-  private constructor(root: IConstruct) {
-    this.synthesis = Synthesis.of(root);
-    // The root is validated first. Each construct with a problem then reports its own, so that cdk8s prints the right path.
-    root.node.addValidation({
-      validate: () => {
-        this.problems = this.synthesis.during(root, () => this.synthesis.remember(this, () => this.inspect()));
-        for (const construct of this.problems.keys()) this.reportOn(construct);
-        return [];
-      },
-    });
+  private constructor(private readonly root: IConstruct) {
+    root.node.addValidation({ validate: () => this.onValidation() });
+    if (!isApp(root)) return;
+    const [synth, synthYaml] = [root.synth.bind(root), root.synthYaml.bind(root)];
+    root.synth = () => (root.yamlOutputType === YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE ? synth() : this.chartByChart(synth));
+    root.synthYaml = () => this.chartByChart(synthYaml);
   }
 
-  protect(object: ApiObject): void {
-    this.synthesis.watch(object.chart);
+  watch(chart: Chart): void {
+    if (this.renderers.has(chart)) return;
+    const render = chart.toJson.bind(chart);
+    this.renderers.set(chart, render);
+    chart.toJson = () => (this.isRendering ? render() : this.output(chart));
   }
 
   widen(widening: Widening): void {
-    if (this.widening) throw new Error(`the app already has the HealthAudit ${this.widening.construct.node.path}: put every setting on that one`);
-    this.widening = widening;
+    this.judge.widen(widening);
   }
 
-  private reportOn(construct: IConstruct): void {
-    if (this.reporters.has(construct)) return;
-    this.reporters.add(construct);
-    construct.node.addValidation({ validate: () => [...this.problems.get(construct) ?? []] });
-  }
-
-  private inspect(): Problems {
-    const problems: Problems = new Map();
-    const report = (construct: IConstruct, text: string) => problems.set(construct, (problems.get(construct) ?? new Set<string>()).add(text));
-
-    const { objects, errors } = this.render();
-    errors.forEach((error) => report(error.construct, error.detail));
-    // An object that did not render would show up in the audit as a missing one.
-    if (errors.length > 0) return problems;
-
-    const failOn = this.widening?.failOn ?? FailOn.ERROR;
-    for (const found of audit([...objects.keys()], this.widening).findings) {
-      const involved = found.locations.map((location) => objects.get(location.manifest)!);
-      const owners = involved.map((object) => managerOf(object)?.owner);
-      const reporter = owners.find((owner) => owner !== undefined) ?? this.widening?.construct;
-      if (!reporter || found.severity === 'note') continue;
-      const finding = owners.includes(undefined) ? found : certain(found);
-      const text = describeFinding(finding, involved);
-      if (failOn === FailOn.WARNING || (failOn === FailOn.ERROR && finding.severity === 'error')) report(reporter, text);
-      else this.print(`[${reporter.node.path}] ${text}`);
+  private chartByChart<T>(synthesize: () => T): T {
+    const outer = this.run;
+    this.run = { charts: [] };
+    try {
+      return synthesize();
+    } finally {
+      this.run = outer;
     }
-    return problems;
   }
 
-  private render(): { objects: Map<Manifest, ApiObject>; errors: ConstructError[] } {
-    const { subject } = this.synthesis;
-    const objects = new Map<Manifest, ApiObject>();
-    const errors: ConstructError[] = [];
-    for (const object of objectsIn(subject)) {
-      if (Chart.isChart(subject) && object.chart !== subject) continue;
-      const manager = managerOf(object);
-      if (!manager && !mayMatter(object.apiVersion, object.kind)) continue;
-      try {
-        objects.set({ data: manager ? manager.preview() : look(object), scope: object.chart.node.path }, object);
-      } catch (error) {
-        // cdk8s itself reports a hand-made object that does not render.
-        if (manager) errors.push(asConstructError(manager.owner, error));
-      }
+  /** cdk8s validates at the start of a synthesis, and again in every chart that it renders. */
+  private onValidation(): string[] {
+    if (this.isRendering) return [];
+    if (this.run) {
+      const charts = this.root.node.findAll().filter((construct): construct is Chart => Chart.isChart(construct));
+      charts.forEach((chart) => this.watch(chart));
+      this.run = { charts };
+    } else {
+      // One file for each object, or a call from another language, which does not pass through the methods wrapped above.
+      Synthesis.of(this.root).during(() => this.judge.pass(previewOf([this.root])));
     }
-    return { objects, errors };
+    return [];
   }
 
-  private print(text: string): void {
-    if (this.printed.has(text)) return;
-    this.printed.add(text);
-    console.warn(`cdk8s-health: ${text}`);
+  private output(chart: Chart): unknown[] {
+    const { run } = this;
+    if (run?.charts.includes(chart)) {
+      run.waiting ??= this.judged(run.charts);
+      const objects = run.waiting.get(chart);
+      // Each render is handed out once, so that no later call gets an old one.
+      run.waiting.delete(chart);
+      if (objects) return objects;
+    }
+    return this.judged([chart]).get(chart)!;
+  }
+
+  private judged(charts: readonly Chart[]): Map<Chart, unknown[]> {
+    this.isRendering = true;
+    try {
+      return Synthesis.of(this.root).during(() => {
+        const output = this.render(charts);
+        this.judge.pass(outputOf(output));
+        return output;
+      });
+    } finally {
+      this.isRendering = false;
+    }
+  }
+
+  private render(charts: readonly Chart[]): Map<Chart, unknown[]> {
+    try {
+      return new Map(charts.map((chart) => [chart, this.renderers.get(chart)!()]));
+    } catch (error) {
+      // A render stops at the first bad input. A preview finds it all.
+      if (error instanceof ConstructError) previewOf(charts);
+      throw error;
+    }
   }
 }
 
-/** Hand-written manifests may differ from readiness on purpose. Objects derived from one spec can differ only by a patch. */
-function certain(finding: Finding): Finding {
-  return RULES.some((rule) => rule.name === finding.rule && rule.drift) ? { ...finding, severity: 'error' } : finding;
+function isApp(root: IConstruct): root is App {
+  return 'synth' in root && 'synthYaml' in root;
 }

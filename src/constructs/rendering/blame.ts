@@ -2,7 +2,7 @@ import type { IConstruct } from 'constructs';
 
 /** Bad input, and the construct that received it. */
 export class ConstructError extends Error {
-  constructor(readonly construct: IConstruct, readonly detail: string, cause?: unknown) {
+  constructor(construct: IConstruct, detail: string, cause?: unknown) {
     super(`[${construct.node.path}] ${detail}`, { cause });
   }
 }
@@ -19,4 +19,9 @@ export function blame<T>(construct: IConstruct, work: () => T): T {
 export function asConstructError(construct: IConstruct, error: unknown): ConstructError {
   if (error instanceof ConstructError) return error;
   return new ConstructError(construct, error instanceof Error ? error.message : String(error), error);
+}
+
+/** Fails a synthesis with each of its problems once, if it has any. */
+export function failWith(problems: readonly string[]): void {
+  if (problems.length > 0) throw new Error(['cdk8s-health stopped the synthesis:', ...new Set(problems)].join('\n  '));
 }

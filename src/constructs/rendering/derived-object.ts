@@ -1,8 +1,8 @@
 import { ApiObject, ApiObjectMetadata, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { blame } from './blame';
-import { annotate, copy, Json, stringsAt } from './json';
-import { applyPatches, manage, Managed } from './managed';
+import { annotate, Json, stringsAt } from './json';
+import { applyPatches, manage, Managed, outputFrom } from './managed';
 import { hasOwnResolvers, resolved } from './resolved';
 import { Synthesis } from './synthesis';
 import { Guard } from '../guard/guard';
@@ -22,11 +22,11 @@ export interface Derived {
 export class DerivedObject extends ApiObject implements Managed {
   private readonly laterPatches: JsonPatch[] = [];
 
-  /** @param derive is given the annotations that the user wrote, and is called once in a synthesis */
+  /** @param derive is given the annotations that the user wrote */
   constructor(readonly owner: Construct, id: string, props: DerivedObjectProps, private readonly derive: (written: Record<string, string>) => Derived) {
     super(owner, id, props);
     manage(this, this);
-    Guard.of(owner).protect(this);
+    Guard.of(owner).watch(this.chart);
   }
 
   addJsonPatch(...patches: JsonPatch[]): void {
@@ -34,21 +34,17 @@ export class DerivedObject extends ApiObject implements Managed {
   }
 
   toJson(): Json {
-    return Synthesis.of(this).during(this, () => this.render(true));
+    return Synthesis.of(this).during(() => blame(this.owner, () => {
+      // Without resolvers, the base class would only copy the metadata a second time.
+      const json: Json = hasOwnResolvers(this) ? super.toJson() : { apiVersion: this.apiVersion, kind: this.kind, metadata: this.metadata.toJson() };
+      const { annotations, spec } = resolved(this, this.derive(stringsAt(json, 'metadata', 'annotations')));
+      if (annotations) annotate(json, annotations);
+      json.spec = spec;
+      return outputFrom(this, applyPatches(json, this.laterPatches));
+    }));
   }
 
   preview(): Json {
-    return this.render(this.laterPatches.length > 0);
-  }
-
-  private render(mayBeChanged: boolean): Json {
-    return blame(this.owner, () => {
-      // Without resolvers, the base class would only copy the metadata a second time.
-      const json: Json = hasOwnResolvers(this) ? super.toJson() : { apiVersion: this.apiVersion, kind: this.kind, metadata: this.metadata.toJson() };
-      const { annotations, spec } = Synthesis.of(this).remember(this, () => resolved(this, this.derive(stringsAt(json, 'metadata', 'annotations'))));
-      if (annotations) annotate(json, annotations);
-      json.spec = mayBeChanged ? copy(spec) : spec;
-      return applyPatches(json, this.laterPatches);
-    });
+    return this.toJson();
   }
 }

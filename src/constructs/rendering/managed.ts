@@ -6,13 +6,14 @@ import type { Json } from './json';
 export interface Managed {
   /** The construct that answers for the object. */
   readonly owner: IConstruct;
-  /** What the object will render as, to be read only. Never output: a validation may still change the object. */
+  /** What the object will render as. Never output: a validation may still change the object. */
   preview(): Json;
   /** Adds patches that apply after all that is derived. */
   addJsonPatch(...patches: JsonPatch[]): void;
 }
 
-const managed = new WeakMap<ApiObject, Managed>();
+const managed = new WeakMap<IConstruct, Managed>();
+const sources = new WeakMap<Json, ApiObject>();
 
 export function manage(object: ApiObject, holder: Managed): void {
   const other = managed.get(object);
@@ -20,8 +21,18 @@ export function manage(object: ApiObject, holder: Managed): void {
   managed.set(object, holder);
 }
 
-export function managerOf(object: ApiObject): Managed | undefined {
+export function managerOf(object: IConstruct): Managed | undefined {
   return managed.get(object);
+}
+
+/** Notes which object some output is, since a patch may change its name. */
+export function outputFrom(object: ApiObject, json: Json): Json {
+  sources.set(json, object);
+  return json;
+}
+
+export function sourceOf(json: unknown): ApiObject | undefined {
+  return sources.get(json as Json);
 }
 
 export function applyPatches(json: Json, patches: readonly JsonPatch[]): Json {

@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { blame } from './blame';
 import { copy, Json } from './json';
 import { look, settleSpread } from './look';
-import { applyPatches, manage, Managed } from './managed';
+import { applyPatches, manage, Managed, outputFrom } from './managed';
 import { Synthesis } from './synthesis';
 import { Guard } from '../guard/guard';
 
@@ -17,18 +17,22 @@ export class Overlay implements Managed {
 
   constructor(readonly owner: IConstruct, readonly object: ApiObject, private readonly edit: (json: Json) => void) {
     manage(object, this);
-    Guard.of(owner).protect(object);
-    this.render = object.toJson.bind(object);
-    object.toJson = () => Synthesis.of(object).during(object, () => {
-      const json = this.finish(this.render());
+    Guard.of(owner).watch(object.chart);
+    const render = object.toJson.bind(object);
+    this.render = () => blame(owner, () => explainingPatches(object, render));
+    const synthesis = Synthesis.of(object);
+    object.toJson = () => synthesis.during(() => {
+      const json = this.render();
       settleSpread(object);
-      return json;
+      // This spares whatever asks for the original next a render of its own.
+      synthesis.remember(this, () => copy(json));
+      return outputFrom(object, this.finish(json));
     });
   }
 
   /** The object before the edit. It is shared within a synthesis, so it must not be changed. */
   original(): Json {
-    return Synthesis.of(this.object).remember(this, () => blame(this.owner, () => lookBeforeEdit(this.object, this.render)));
+    return Synthesis.of(this.object).remember(this, () => look(this.object, this.render));
   }
 
   preview(): Json {
@@ -52,9 +56,9 @@ export class Overlay implements Managed {
   }
 }
 
-function lookBeforeEdit(object: ApiObject, render: () => Json): Json {
+function explainingPatches(object: ApiObject, render: () => Json): Json {
   try {
-    return look(object, render);
+    return render();
   } catch (cause) {
     if (!/OPERATION_PATH_|Cannot read properties of undefined/.test(String(cause))) throw cause;
     throw new Error(`a patch on the ${object.kind} itself has a path that does not exist (${String(cause).split('\n')[0]}): `

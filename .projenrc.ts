@@ -28,6 +28,9 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   devDeps: ['@types/node@^20', 'cdk8s-cli@^2.207.60', 'cdk8s-plus-33@^2.5.57', 'fast-check@^4', '@grpc/grpc-js@^1.14'],
   bin: { 'cdk8s-health': 'bin/cdk8s-health' },
 
+  // The library is loaded by every synthesis and every command, and inline source maps would triple what Node has to read.
+  tsconfig: { compilerOptions: { inlineSourceMap: false, inlineSources: false } },
+
   sampleCode: false,
   depsUpgrade: false,
   pullRequestTemplate: false,
@@ -71,6 +74,7 @@ const suite = (folder: string) => `jest --ci --runInBand --testMatch '<rootDir>/
 project.testTask.prependSpawn(project.compileTask);
 project.addTask('test:cluster', { description: 'Test against a real API server', exec: suite('cluster'), receiveArgs: true });
 project.addTask('test:package', { description: 'Install the tarball and the git URL elsewhere, and use them', exec: suite('package'), receiveArgs: true });
+project.addTask('docs:rules', { description: 'Rewrite docs/rules.md from the rules', exec: 'ts-node -T --project scripts/tsconfig.json scripts/rule-docs.ts' });
 project.addTask('synth', { description: 'Synthesize the examples into dist/', exec: 'cdk8s synth --no-check-upgrade', receiveArgs: true });
 project.addTask('bench', { description: 'Measure synthesis and check', exec: 'ts-node -T --project test/tsconfig.json test/benchmark/main.ts', receiveArgs: true });
 

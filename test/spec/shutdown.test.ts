@@ -27,6 +27,11 @@ test('the longest need of the balancers in front wins', () => {
   expect(synth(chart).container.lifecycle.preStop.sleep.seconds).toBe(120);
 });
 
+test.each([[1, 45], [30, 45], [100, 115]])("behind an ALB, requests of %i s give a delay of %i s: short ones do not shorten the balancer's lag", (longest, delay) => {
+  const { container } = synth(behindIngress(new AwsAlb(), withShutdown({ longestRequest: seconds(longest) })));
+  expect(container.lifecycle.preStop.sleep.seconds).toBe(delay);
+});
+
 test('draining, delay and grace period all follow the longest request', () => {
   const out = synth(behindIngress(new GkeIngress(), withShutdown({ longestRequest: seconds(100) })));
   // Google: drain for up to twice the request, and sleep for the draining plus 60 s.

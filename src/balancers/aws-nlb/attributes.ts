@@ -1,13 +1,10 @@
 import { AwsController, AwsNlbProps } from './props';
 import type { ServiceFacts } from '../../constructs/networking/balancer-facts';
 import { ATTRIBUTE, NLB_ANNOTATION as KEY } from '../../platforms/aws/keys';
-import { DEREGISTRATION_DELAY_LIMITS } from '../../platforms/aws/limits';
+import { DEREGISTRATION_DELAY_LIMITS, NLB_SHUTDOWN } from '../../platforms/aws/limits';
 import { invalid, seconds } from '../../spec/input';
 import { attributeList, withExtraAttributes } from '../shared/aws-target-group';
 import { drainable } from '../shared/draining';
-
-/** An NLB may open connections to a target for this long after it is deregistered. */
-export const ADVISED_DEREGISTRATION = 120;
 
 export function deregistrationDelay({ health }: ServiceFacts, props: AwsNlbProps): number {
   const chosen = seconds('deregistrationDelay', props.deregistrationDelay, DEREGISTRATION_DELAY_LIMITS.min, DEREGISTRATION_DELAY_LIMITS.max);
@@ -15,7 +12,7 @@ export function deregistrationDelay({ health }: ServiceFacts, props: AwsNlbProps
   if (chosen !== undefined && chosen < longest) {
     throw new Error(`deregistrationDelay is ${chosen} s, which would cut requests of up to ${longest} s: raise it, or lower health.shutdown.longestRequest`);
   }
-  return chosen ?? Math.max(ADVISED_DEREGISTRATION, longest);
+  return chosen ?? Math.max(NLB_SHUTDOWN.draining, longest);
 }
 
 /** The annotations that hold target group attributes. */

@@ -1,4 +1,4 @@
-import { ADVISED_DEREGISTRATION, attributeAnnotations, deregistrationDelay } from './attributes';
+import { attributeAnnotations, deregistrationDelay } from './attributes';
 import { checkAnnotations, NlbCheck, nodeCheck, podCheck } from './health-check';
 import { ownership } from './ownership';
 import { AwsController, AwsNlbProps, AwsTargets } from './props';
@@ -6,8 +6,9 @@ import type { IServiceBalancer } from '../../constructs/networking/balancer';
 import type { ServiceFacts } from '../../constructs/networking/balancer-facts';
 import { Flow, Peer, ServiceSettings } from '../../constructs/networking/balancer-settings';
 import { ATTRIBUTE, NLB_ANNOTATION as KEY } from '../../platforms/aws/keys';
+import { NLB_SHUTDOWN } from '../../platforms/aws/limits';
 import { invalid, oneOf, onlyProps, showAll } from '../../spec/input';
-import { arnList } from '../shared/aws-target-group';
+import { arnList, delayFor } from '../shared/aws-target-group';
 import { clientFlow, Exposure, exposure, nodeDelay, nodeFlows, SERVICE_BALANCER_PROPS } from '../shared/node-targets';
 import { reserve } from '../shared/reserve';
 
@@ -16,9 +17,6 @@ const PROPS = [
   ...SERVICE_BALANCER_PROPS,
 ];
 const CHECK_KEYS = [KEY.protocol, KEY.port, KEY.path, KEY.interval, KEY.timeout, KEY.healthyThreshold, KEY.unhealthyThreshold, KEY.successCodes];
-
-/** How long deregistration takes to begin. */
-const DEREGISTRATION_LAG = 60;
 
 /**
  * An AWS Network Load Balancer.
@@ -52,9 +50,7 @@ export class AwsNlb implements IServiceBalancer {
         ...reserve([KEY.targetGroupAttributes], "AwsNlb's prop targetGroupAttributes is the place for that"),
       },
       spec: { ...exposed.spec, loadBalancerClass: owned.loadBalancerClass },
-      shutdownDelaySeconds: toPods
-        ? Math.max(ADVISED_DEREGISTRATION, deregistrationDelay(service, props)) + DEREGISTRATION_LAG
-        : nodeDelay(exposed, timeToFailure),
+      shutdownDelaySeconds: toPods ? delayFor(deregistrationDelay(service, props), NLB_SHUTDOWN) : nodeDelay(exposed, timeToFailure),
       flows: this.flows(service, exposed, toPods ? check : undefined),
     };
   }

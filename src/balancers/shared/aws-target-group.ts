@@ -5,7 +5,7 @@ import { speechOf } from '../../constructs/networking/app-protocol';
 import type { BackendFacts, CheckFacts } from '../../constructs/networking/balancer-facts';
 import { Flow, Peer } from '../../constructs/networking/balancer-settings';
 import { ATTRIBUTE, GRPC_HEALTH_CHECK } from '../../platforms/aws/keys';
-import { CHECK_LIMITS, DEREGISTRATION_DELAY_LIMITS, MAX_PATH_LENGTH } from '../../platforms/aws/limits';
+import { ALB_SHUTDOWN, CHECK_LIMITS, DEREGISTRATION_DELAY_LIMITS, MAX_PATH_LENGTH } from '../../platforms/aws/limits';
 import { KUBELET_STATUSES } from '../../platforms/kubernetes/limits';
 import { CheckProtocol } from '../../spec/check';
 import { invalid } from '../../spec/input';
@@ -13,9 +13,6 @@ import { invalid } from '../../spec/input';
 /** An ALB refuses a timeout equal to the interval, and a shorter one is safe on an NLB too. */
 export const AWS_TIMING: TimingLimits = { ...CHECK_LIMITS, timeoutMargin: 1 };
 export const HEALTHY_THRESHOLD = CHECK_LIMITS.healthyThreshold.min;
-
-/** How long after its draining an ALB may still send to a target. */
-const ALB_LAG = 15;
 
 /** An ALB's target group of pods, as both an Ingress and a Gateway describe it. */
 export interface AlbTargetGroup extends Timing {
@@ -47,9 +44,14 @@ export function albTargetGroup(balancer: string, { service, port }: BackendFacts
     path: check.path ?? GRPC_HEALTH_CHECK.path,
     codes: isGrpc ? GRPC_HEALTH_CHECK.code : KUBELET_STATUSES,
     attributes: withExtraAttributes({ [ATTRIBUTE.deregistrationDelay]: String(draining) }, extraAttributes),
-    shutdownDelaySeconds: draining + ALB_LAG,
+    shutdownDelaySeconds: delayFor(draining, ALB_SHUTDOWN),
     flows: [port.targetPort, check.port!].map((podPort) => ({ port: podPort, peer: Peer.BALANCER_SUBNETS })),
   };
+}
+
+/** The advised delay, lengthened by as much as the draining exceeds the advised one. Shorter draining does not shorten a balancer's lag. */
+export function delayFor(draining: number, advised: { readonly draining: number; readonly delay: number }): number {
+  return advised.delay + Math.max(0, draining - advised.draining);
 }
 
 export function overlongPath({ path = '' }: CheckFacts): string | undefined {

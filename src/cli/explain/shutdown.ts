@@ -1,6 +1,7 @@
 import { type BalancerCheck, secondsToFail } from '../../model/check';
 import { groupBy } from '../../model/collections';
 import type { Container, Workload } from '../../model/workload';
+import { ALB_SHUTDOWN, NLB_SHUTDOWN } from '../../platforms/aws/limits';
 import { NEG_SHUTDOWN } from '../../platforms/gke/limits';
 
 export interface ShutdownStep {
@@ -14,9 +15,6 @@ export interface ShutdownStep {
   readonly isLate?: boolean;
   readonly text: string;
 }
-
-/** AWS publishes no figure. These are what its users report. */
-const AWS_DEREGISTRATION_LAG = { 4: 120, 7: 45 };
 
 export function shutdownOf(workload: Workload, checks: readonly BalancerCheck[]): ShutdownStep[] {
   const { gracePeriod, services, containers } = workload;
@@ -49,7 +47,7 @@ function balancerStop(check: BalancerCheck, firstSigterm: number): ShutdownStep 
   const { checker, front, dials, service, draining } = check;
   // Under the Cluster policy the balancer goes on sending to every node, and kube-proxy picks another pod.
   if (dials === 'node' && !service.isLocal) return undefined;
-  const lag = checker.platform === 'gke' ? NEG_SHUTDOWN.drainLatency : AWS_DEREGISTRATION_LAG[checker.layer];
+  const lag = checker.platform === 'gke' ? NEG_SHUTDOWN.drainLatency : (checker.layer === 4 ? NLB_SHUTDOWN : ALB_SHUTDOWN).lag;
   const seconds = dials === 'node' ? secondsToFail(check) : lag;
   const isLate = seconds > firstSigterm;
   const detail = dials === 'node' ? ' to the node, if this was its last pod' : draining?.value ? `, and drains for up to ${draining.value}s` : '';

@@ -13,6 +13,13 @@ export const SUCCESS_CODE_LIMITS = { nlb: { min: 200, max: 599 }, alb: { min: 20
 /** The legacy controller sends no timeout for an NLB, so AWS applies these. */
 export const LEGACY_NLB_TIMEOUT = { HTTP: 6, HTTPS: 10, TCP: 10 } as const;
 
+/**
+ * Rollouts behind ip targets, in seconds. AWS publishes only the NLB's `draining`; the rest is what its users report.
+ * `lag` is how long new requests may still come after a pod's deletion, and `delay` the preStop sleep that covers it.
+ */
+export const ALB_SHUTDOWN = { lag: 45, draining: 30, delay: 45 } as const;
+export const NLB_SHUTDOWN = { lag: 120, draining: 120, delay: 180 } as const;
+
 export const DEREGISTRATION_DELAY_LIMITS = { min: 0, max: 3600 } as const;
 export const DEFAULT_DEREGISTRATION_DELAY = 300;
 export const UNHEALTHY_DRAINING_LIMITS = { min: 0, max: 360000 } as const;

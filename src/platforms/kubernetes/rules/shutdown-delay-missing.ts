@@ -5,6 +5,8 @@ import { parseInteger } from '../../../model/parse';
 import { at, type Report, type Rule } from '../../../model/rule';
 import { podPortOf } from '../../../model/service';
 import { type Container, containerOn, type Workload } from '../../../model/workload';
+import { ALB_SHUTDOWN, NLB_SHUTDOWN } from '../../aws/limits';
+import { NEG_SHUTDOWN } from '../../gke/limits';
 import { commandLine } from '../containers';
 
 /** Settings with which a server waits after SIGTERM by itself. */
@@ -97,7 +99,7 @@ function leastDelay(check: BalancerCheck): number {
 
 function suggestedDelay(check: BalancerCheck): number {
   if (check.dials === 'node') return check.service.isLocal ? secondsToFail(check) + 10 : 10;
-  return check.checker.layer === 4 ? 180 : check.checker.platform === 'gke' ? 120 : 45;
+  return (check.checker.platform === 'gke' ? NEG_SHUTDOWN : check.checker.layer === 4 ? NLB_SHUTDOWN : ALB_SHUTDOWN).delay;
 }
 
 function advice({ gracePeriod }: Workload, delay: number): string {

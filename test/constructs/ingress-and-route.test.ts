@@ -93,6 +93,14 @@ describe('LoadBalancedIngress', () => {
     expectFailure(() => behindIngress(new ClusterIngress(), undefined, { ports: [{ port: 80, target: 'http', appProtocol: 'gprc' }] }), '"gprc"', '"grpc"');
   });
 
+  test.each([
+    [Check.http('/ready', { port: 'http' }), AppProtocol.HTTPS, 'Check.https()'],
+    [Check.https('/ready', { port: 'http' }), AppProtocol.HTTP, 'Check.http()'],
+  ])('a port cannot be probed in one scheme and served in the other %#', (readiness, appProtocol, cure) => {
+    const build = () => behindIngress(new AwsAlb(), { readiness }, { ports: [{ port: 80, target: 'http', appProtocol }] });
+    expectFailure(build, '[shop/Ingress]', `appProtocol is "${appProtocol}"`, 'health.readiness', cure);
+  });
+
   test('a backend in another namespace is refused', () => {
     const { chart, service } = served();
     const other = new Chart(chart.node.root as App, 'edge', { namespace: 'edge' });

@@ -4,7 +4,7 @@ import type { BackendFacts, PortFacts, ServiceFacts } from './balancer-facts';
 import type { BackendSettings, BalancerSettings, ServiceSettings } from './balancer-settings';
 import { recordedChoice } from './health-facts';
 import { mergeAnnotations, SEPARATE_SERVICES } from './merge-annotations';
-import { healthPortEntry } from './service-ports';
+import { healthPortEntry, requireOneScheme } from './service-ports';
 import { CHOICE } from '../../model/choices';
 import { invalid, show, wholeNumber } from '../../spec/input';
 import { blame } from '../rendering/blame';
@@ -96,6 +96,7 @@ function backendDemand(service: ServiceFacts, { construct, port: number, objectN
     const port = service.ports.find((served) => served.port === number && served.protocol === 'TCP');
     if (!port) throw new Error(`port ${number} of Service ${show(service.name)} is not TCP: route to a TCP port`);
     try {
+      requireOneScheme(port, service.health);
       return { source: `${construct.node.path} (port ${number})`, port, objectNames, settings: configure({ service, port, objectNames }) };
     } catch (cause) {
       throw new Error(`port ${number} of Service ${show(service.name)}: ${cause instanceof Error ? cause.message : cause}`, { cause });

@@ -1,4 +1,4 @@
-import { AppProtocol, knownAppProtocol } from './app-protocol';
+import { AppProtocol, knownAppProtocol, speechOf } from './app-protocol';
 import type { HealthFacts, PortFacts } from './balancer-facts';
 import { CheckProtocol } from '../../spec/check';
 import { invalid, onlyProps, portNumber, show } from '../../spec/input';
@@ -91,6 +91,15 @@ export function healthPortEntry(podPort: number | undefined, chosen: number | un
   if (ports.some(({ name }) => name === '')) throw new Error('the health port cannot be listed beside a port without a name: name the existing port');
   const name = ports.some((served) => served.name === HEALTH_PORT_NAME) ? `${HEALTH_PORT_NAME}-${port}` : HEALTH_PORT_NAME;
   return { name, port, protocol: 'TCP', targetPort: podPort };
+}
+
+/** A port seldom speaks both with and without TLS, and a balancer that picks the wrong one fails every request to a healthy pod. */
+export function requireOneScheme({ targetPort: podPort, appProtocol }: PortFacts, { readiness: { port, protocol } }: HealthFacts): void {
+  if (port !== podPort || (protocol !== CheckProtocol.HTTP && protocol !== CheckProtocol.HTTPS)) return;
+  const { tls } = speechOf(appProtocol);
+  if (tls === (protocol === CheckProtocol.HTTPS)) return;
+  throw invalid('appProtocol', appProtocol, `that is ${tls ? 'over' : 'without'} TLS, but health.readiness asks the same port ${tls ? 'without' : 'over'} TLS; `
+    + `change appProtocol, or use Check.${tls ? 'https' : 'http'}()`);
 }
 
 function provenProtocol(podPort: number, { readiness }: HealthFacts): string {

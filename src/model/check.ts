@@ -106,6 +106,8 @@ export interface Traffic {
   /** The port that the balancer sends to. `undefined` for a node port yet to be allocated, or a name that does not resolve. */
   readonly port: number | undefined;
   readonly podPort: number | undefined;
+  /** Whether an HTTP proxy speaks TLS to the pod. */
+  readonly tls: Setting<boolean> | undefined;
   /** As the cloud's firewall sees it. */
   readonly source: Source;
   /** As the pod, and so a NetworkPolicy, sees it. */

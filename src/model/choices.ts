@@ -1,5 +1,5 @@
 /**
- * Annotations in which a construct records an explicit choice that would otherwise look like drift.
+ * Annotations in which a construct records an explicit choice that would otherwise look like drift, or not show at all.
  * The reader honours each for the recorded values alone.
  */
 export const CHOICE = {
@@ -9,6 +9,8 @@ export const CHOICE = {
   shutdownDelay: 'cdk8s-health/shutdown-delay',
   /** On a workload: JSON from a container's name to period × failures of a liveness probe that was told to give up before readiness. */
   earlyLiveness: 'cdk8s-health/early-liveness',
+  /** On a StatefulSet: `true` if its members need each other to turn ready, which its manifest may not otherwise show. */
+  quorum: 'cdk8s-health/quorum',
   /** On a RabbitmqCluster: the version of the operator, such as `2.12.0`. */
   operatorVersion: 'cdk8s-health/operator-version',
 } as const;

@@ -53,6 +53,11 @@ export class Field {
     return typeof this.value === 'string' ? this.value : isScalar(this.value) ? String(this.value) : undefined;
   }
 
+  /** The value for a message, whatever its type. */
+  get shown(): string {
+    return this.scalar ?? (Array.isArray(this.value) ? '(a list)' : this.isSet ? '(a map)' : '(none)');
+  }
+
   items(): Field[] {
     return Array.isArray(this.value) ? this.value.map((item, index) => new Field(this.object, item, this, index)) : [];
   }

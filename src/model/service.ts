@@ -55,6 +55,8 @@ export interface Backend {
 export interface Front {
   readonly object: KubeObject;
   readonly backends: readonly Backend[];
+  /** The `name` of each reference that lacks one. */
+  readonly unnamed: readonly Field[];
 }
 
 /** The port on the workload's pods that a Service port leads to. A name must match in protocol too. */

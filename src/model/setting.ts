@@ -21,3 +21,7 @@ export function byDefault<T>(value: T, field: Field): Setting<T> {
 export function settingOf<T>(field: Field, value: T | undefined, fallback: T): Setting<T> {
   return value === undefined ? byDefault(fallback, field) : written(value, field);
 }
+
+export function mapSetting<T, U>({ value, field, isDefault }: Setting<T>, map: (value: T) => U): Setting<U> {
+  return { value: map(value), field, isDefault };
+}

@@ -48,7 +48,7 @@ test('no command crashes on a field of another type', async () => {
     const input = asYaml(mutated(change));
     for (const line of lines) {
       const { code, stdout, stderr } = await run([...line.split(' '), '-'], input);
-      expect(`${line}: ${stdout}${stderr}`).not.toMatch(/internal error|\[object Object\]|\bNaN\b/);
+      expect(`${line}: ${stdout}${stderr}`).not.toMatch(/internal error|\[object Object\]|\b(NaN|undefined)\b/);
       if (line === 'check' && code !== 2) audited++;
     }
   }), SETTINGS);

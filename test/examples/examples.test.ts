@@ -106,6 +106,7 @@ test.each([
   ['aws-nlb', 'aws-nlb-instance/Nlb', JsonPatch.add(annotation(`${NLB}healthcheck-protocol`), 'TCP')],
   ['aws-alb', 'aws-alb/WebService', JsonPatch.remove(annotation('alb.ingress.kubernetes.io/healthcheck-path'))],
   ['rabbitmq', 'rabbitmq/Server', JsonPatch.add(`${READINESS}/tcpSocket`, { port: 5672 })],
+  ['rabbitmq', 'rabbitmq/Server', JsonPatch.replace('/spec/podManagementPolicy', 'OrderedReady')],
   ['any-cloud', 'any-cloud-gke/Service/HealthCheckPolicy', JsonPatch.replace('/spec/default/config/httpHealthCheck/port', 8080)],
   ['any-cloud', 'any-cloud-aks/Service', JsonPatch.remove(annotation('service.beta.kubernetes.io/port_80_health-probe_request-path'))],
   ['adopt-chart', 'adopt-chart/Health', JsonPatch.replace(`${READINESS}/httpGet/port`, 8080)],

@@ -14,8 +14,8 @@ const DEFAULT_TIMING = { periodSeconds: 10, timeoutSeconds: 5, failureThreshold:
 describe('each kind of check is one handler', () => {
   test.each([
     [Check.http('/a?b=c', { port: 'health' }), { httpGet: { path: '/a?b=c', port: 9000, scheme: 'HTTP' } }],
-    [Check.https('/', { port: 1234 }), { httpGet: { path: '/', port: 1234, scheme: 'HTTPS' } }],
-    [Check.http('/', { port: 80, headers: { Host: 'a.test' } }), { httpGet: { path: '/', port: 80, scheme: 'HTTP', httpHeaders: [{ name: 'Host', value: 'a.test' }] } }],
+    [Check.https('/', { port: 8443 }), { httpGet: { path: '/', port: 8443, scheme: 'HTTPS' } }],
+    [Check.http('/', { port: 9000, headers: { Host: 'a.test' } }), { httpGet: { path: '/', port: 9000, scheme: 'HTTP', httpHeaders: [{ name: 'Host', value: 'a.test' }] } }],
     [Check.tcp({ port: 'http' }), { tcpSocket: { port: 8080 } }],
     // The API server takes only a number as a gRPC port.
     [Check.grpc({ port: 'http', service: 'shop.Cart' }), { grpc: { port: 8080, service: 'shop.Cart' } }],
@@ -33,7 +33,7 @@ test("a check without a port takes the container's only one", () => {
 });
 
 test('the default timeout never exceeds the interval', () => {
-  expect(container({ readiness: Check.tcp({ port: 80, interval: seconds(2) }) }).readinessProbe.timeoutSeconds).toBe(2);
+  expect(container({ readiness: Check.tcp({ port: 'health', interval: seconds(2) }) }).readinessProbe.timeoutSeconds).toBe(2);
 });
 
 describe('start-up', () => {
@@ -53,7 +53,7 @@ describe('start-up', () => {
   });
 
   test("keeps the startup check's own failures where they suffice", () => {
-    const startup = Check.tcp({ port: 80, failures: 40 });
+    const startup = Check.tcp({ port: 'health', failures: 40 });
     expect(container({ startup, startWithin: seconds(390) }).startupProbe.failureThreshold).toBe(40);
   });
 
@@ -70,8 +70,8 @@ describe('start-up', () => {
 
 describe('liveness', () => {
   test.each([[10, 3, 10], [30, 3, 10], [60, 10, 1], [1, 1, 60]])('gives up after readiness at %i s × %i, when it runs every %i s', (interval, failures, every) => {
-    const readiness = Check.tcp({ port: 80, interval: seconds(interval), failures });
-    const { livenessProbe } = container({ readiness, liveness: Check.tcp({ port: 80, interval: seconds(every) }) });
+    const readiness = Check.tcp({ port: 'health', interval: seconds(interval), failures });
+    const { livenessProbe } = container({ readiness, liveness: Check.tcp({ port: 'health', interval: seconds(every) }) });
     expect((livenessProbe.failureThreshold - 1) * every).toBeGreaterThan(interval * failures);
   });
 

@@ -5,9 +5,11 @@ import { applyClaims, Claim, validateClaims } from './claims';
 import { governService, headlessService } from './headless-service';
 import { attachHealth, baseProps, budgetOf, ensureBudget, ProbedReplicasOptions } from './own-workload';
 import type { IProbedWorkload, ProbedWorkload } from './probed-workload';
+import { CHOICE } from '../../model/choices';
 import { invalid } from '../../spec/input';
 import { dnsLabel, serviceName } from '../names';
 import { blame } from '../rendering/blame';
+import { annotate } from '../rendering/json';
 
 /** Above this, the revision label of the pods no longer fits, and none is created. */
 const MAX_NAME_LENGTH = 52;
@@ -49,7 +51,12 @@ export class ProbedStatefulSet extends kplus.StatefulSet implements IProbedWorkl
 
   constructor(scope: Construct, id: string, props: ProbedStatefulSetProps) {
     super(scope, id, prepare(scope, id, props));
-    this.probed = attachHealth(this, props, { edit: (set, pod) => applyClaims(set, pod, props.claims ?? []) });
+    this.probed = attachHealth(this, props, {
+      edit: (set, pod) => {
+        applyClaims(set, pod, props.claims ?? []);
+        if (props.quorum) annotate(set, { [CHOICE.quorum]: 'true' });
+      },
+    });
     if (!props.service || props.selector || props.quorum) {
       blame(this, () => governService(this.service, this.probed, { isOurs: !props.service, quorum: props.quorum ?? false }));
     }

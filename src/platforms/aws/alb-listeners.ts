@@ -32,7 +32,7 @@ export function judgeListeners(ingress: KubeObject, backends: readonly LinkedBac
   const listeners = at(listenPorts, listenPorts.isSet ? 'the listeners' : 'HTTP 80 by default');
   const alone = listenPorts.isSet ? critic : critic.doubting('the IngressClass brings no certificate');
   if (redirect.isSet && !group.isSet && !securePorts.includes(parseInteger(redirect.scalar) ?? NaN)) {
-    alone.refuse(redirect, 'the ALB has no HTTPS listener on that port', `Add {"HTTPS": ${redirect.scalar}} to ${listenPorts.name}.`, listeners);
+    alone.refuse(redirect, 'the ALB has no HTTPS listener on that port', `Add {"HTTPS": ${redirect.shown}} to ${listenPorts.name}.`, listeners);
   }
   if (securePorts.length > 0) return;
   for (const { service } of backends) {

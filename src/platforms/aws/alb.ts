@@ -111,6 +111,7 @@ function readBackend({ front, field, service, port }: LinkedBackend, albClass: A
     isInternal: (albClass.parameters?.spec.get('scheme').text ?? front.annotation(ALB_ANNOTATION.scheme).text) !== SCHEME.internetFacing,
     source: BALANCER_SUBNETS,
     trafficSource: BALANCER_SUBNETS,
+    backendProtocol: backendProtocol ?? byDefault('HTTP', annotation('backendProtocol')),
     firewall: firewallOf(front.annotation(ALB_ANNOTATION.securityGroups), front.annotation(ALB_ANNOTATION.manageBackendRules)),
     draining: drainingOf(attributes, annotation('targetGroupAttributes')),
     assumption: albClass.assumption ?? (statedTargets || albClass.isAutoMode ? undefined : 'the default target type is instance'),

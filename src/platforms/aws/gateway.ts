@@ -9,7 +9,7 @@ import type { Balancer, Request } from '../../model/check';
 import { Critic } from '../../model/critic';
 import type { Field } from '../../model/field';
 import type { Reading } from '../../model/resolution';
-import { byDefault, written } from '../../model/setting';
+import { byDefault, settingOf, written } from '../../model/setting';
 import { addChecks, clientsOf } from '../kubernetes/balancer-checks';
 import { type LinkedBackend, linkedBackends, type Parent, parentsOf } from '../kubernetes/fronts';
 import { H2C_APP_PROTOCOL } from '../kubernetes/keys';
@@ -123,6 +123,7 @@ function readBackend(backend: LinkedBackend, parent: Parent, isCertain: boolean,
     isInternal: balancerSetting('scheme')?.text !== SCHEME.internetFacing,
     source: BALANCER_SUBNETS,
     trafficSource: keepsClientIp ? clientsOf(service) : BALANCER_SUBNETS,
+    backendProtocol: checker.layer === 7 ? settingOf(property('protocol'), property('protocol').text, 'HTTP') : undefined,
     firewall: groups
       ? firewallOf(groups, groups.object.spec.get('manageBackendSecurityGroupRules'))
       : { openedBy: 'controller', when: 'if a LoadBalancerConfiguration sets securityGroups without manageBackendSecurityGroupRules' },

@@ -8,7 +8,7 @@ import { Critic } from '../../model/critic';
 import type { KubeObject } from '../../model/object';
 import type { Reading } from '../../model/resolution';
 import { at } from '../../model/rule';
-import { byDefault } from '../../model/setting';
+import { byDefault, settingOf } from '../../model/setting';
 import { addChecks } from '../kubernetes/balancer-checks';
 import { type LinkedBackend, linkedBackends, type Parent, parentsOf } from '../kubernetes/fronts';
 
@@ -81,6 +81,7 @@ function readBackend(
     isInternal: /rilb|internal/.test(className),
     source: L7_CHECKERS,
     trafficSource: !parent ? EITHER_PROXY : /rilb|regional/.test(className) ? PROXY_ONLY_SUBNET : FRONT_ENDS,
+    backendProtocol: settingOf(servicePort.field.get('appProtocol'), servicePort.appProtocol?.toUpperCase(), 'HTTP'),
     firewall: { openedBy: 'controller', when: 'on a Shared VPC' },
     draining: backendPolicy ? readDraining(backendPolicy.spec.get('default'), critic) : byDefault(0, servicePort.field),
     assumption: parent ? undefined : "the route's Gateway, which is not in the input, is GKE's",

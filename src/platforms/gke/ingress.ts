@@ -67,12 +67,13 @@ function readBackend({ front, field, service, port: servicePort }: LinkedBackend
   const config = reading.cluster.objects.find(service.object, 'cloud.google.com', 'BackendConfig', configName);
   const stated = config && readBackendConfig(config, critic.upsetting(service.object));
   const healthCheck = config?.spec.get('healthCheck');
-  const protocol = stated?.type ?? backendProtocol(service, servicePort);
+  const spoken = backendProtocol(service, servicePort);
+  const protocol = stated?.type ?? spoken;
   judgeAppProtocol(service, servicePort, critic.doubting(gkeClass.assumption).upsetting(service.object));
   const { dials, assumption = gkeClass.assumption } = backendKind(service, gkeClass);
   const missing = configName !== undefined && !config ? `BackendConfig ${configName} is not in the input` : undefined;
 
-  const probes = service.workloads.map((workload) => adoptedProbe(workload, servicePort, backendProtocol(service, servicePort).value));
+  const probes = service.workloads.map((workload) => adoptedProbe(workload, servicePort, spoken.value));
   const firstProbe = probes.find((probe) => probe !== undefined);
   (probes.length > 0 ? probes : [undefined]).forEach((own, index) => {
     const adopted = own ?? firstProbe;
@@ -102,6 +103,7 @@ function readBackend({ front, field, service, port: servicePort }: LinkedBackend
       isInternal: gkeClass.isInternal,
       source: L7_CHECKERS,
       trafficSource: gkeClass.isRegional ? PROXY_ONLY_SUBNET : FRONT_ENDS,
+      backendProtocol: spoken,
       firewall: gkeClass.isRegional ? REGIONAL_FIREWALL : FIREWALL,
       draining: config ? readDraining(config.spec, critic) : byDefault(0, home),
       assumption,

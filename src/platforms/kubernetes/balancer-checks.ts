@@ -8,7 +8,7 @@ import { parseList } from '../../model/parse';
 import type { Cluster, Reading } from '../../model/resolution';
 import { belongTogether } from '../../model/scope';
 import { podPortOf, type Service, type ServicePort } from '../../model/service';
-import type { Setting } from '../../model/setting';
+import { mapSetting, type Setting } from '../../model/setting';
 import { declaredPorts, type Workload } from '../../model/workload';
 
 export const NODES: Source = { kind: 'nodes', name: "the cluster's nodes", cidrs: [] };
@@ -30,6 +30,8 @@ export interface CheckPlan {
   readonly isInternal: boolean;
   readonly source: Source;
   readonly trafficSource: Source;
+  /** For an HTTP proxy, its backend protocol by the platform's name for it. */
+  readonly backendProtocol?: Setting<string>;
   readonly firewall: Firewall;
   /** Traffic reaches the node on the Service's own port, rather than on a node port. */
   readonly passesThrough?: boolean;
@@ -85,6 +87,7 @@ export function addChecks({ cluster, checks }: Reading, plan: CheckPlan, workloa
         protocol: servicePort.protocol,
         port: dials === 'pod' ? trafficPodPort : plan.passesThrough ? servicePort.port : servicePort.nodePort,
         podPort: trafficPodPort,
+        tls: plan.backendProtocol && mapSetting(plan.backendProtocol, (name) => name === 'HTTPS' || name === 'HTTP2'),
         source: plan.trafficSource,
         // Under the Cluster policy, kube-proxy puts the node's address in place of the sender's.
         sourceAtPod: dials === 'node' && !service.isLocal ? NODES : plan.trafficSource,

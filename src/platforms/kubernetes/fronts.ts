@@ -15,6 +15,7 @@ const CATCH_ALL_PATHS = ['', '/', '/*'];
 type Services = Pick<Cluster, 'objects' | 'serviceOf'>;
 
 export function readIngress(object: KubeObject, services: Services): Front {
+  const unnamed: Field[] = [];
   const read = (field: Field, isCatchAll: boolean) => {
     const service = field.get('service');
     const port = service.get('port');
@@ -22,31 +23,35 @@ export function readIngress(object: KubeObject, services: Services): Front {
     const isOld = field.has('serviceName');
     const nameField = isOld ? field.get('serviceName') : service.get('name');
     const portField = isOld ? field.get('servicePort') : port.get(port.get('name').text ? 'name' : 'number');
+    if (service.isSet && !nameField.value) unnamed.push(nameField);
     // The AWS controller's way to name an action that is defined in an annotation.
     return portField.text === 'use-annotation' ? undefined : link({ front: object, field, nameField, portField, namespace: object.namespace, isCatchAll }, services);
   };
   const defaults = flatMap(DEFAULT_BACKEND_KEYS, (key) => (object.spec.has(key) ? read(object.spec.get(key), true) : undefined));
   const paths = flatMap(object.spec.get('rules').items(), (rule) => rule.get('http', 'paths').items());
-  return { object, backends: defaults.concat(flatMap(paths, (path) => read(path.get('backend'), CATCH_ALL_PATHS.includes(path.get('path').text ?? '')))) };
+  const routed = flatMap(paths, (path) => read(path.get('backend'), CATCH_ALL_PATHS.includes(path.get('path').text ?? '')));
+  return { object, backends: defaults.concat(routed), unnamed };
 }
 
 export function readRoute(object: KubeObject, services: Services): Front {
+  const unnamed: Field[] = [];
   const backends = object.spec.get('rules').items().flatMap((rule) => {
     const matches = rule.get('matches').items();
     const isCatchAll = matches.length === 0 || matches.some((match) => match.get('path', 'value').text === '/');
     return rule.get('backendRefs').items().flatMap((field) => {
+      if (!field.get('name').value) unnamed.push(field.get('name'));
       if ((field.get('kind').text ?? 'Service') !== 'Service' || field.get('group').text) return [];
       const namespace = field.get('namespace').text ?? object.namespace;
       return link({ front: object, field, nameField: field.get('name'), portField: field.get('port'), namespace, isCatchAll }, services) ?? [];
     });
   });
-  return { object, backends };
+  return { object, backends, unnamed };
 }
 
 function link(reference: Omit<Backend, 'serviceName' | 'service' | 'port'>, { objects, serviceOf }: Services): Backend | undefined {
   const { front, field, nameField, portField, namespace, isCatchAll } = reference;
   const serviceName = nameField.scalar;
-  if (serviceName === undefined) return undefined;
+  if (!serviceName) return undefined;
   const object = objects.find(front, '', 'Service', serviceName, namespace);
   const service = object && serviceOf.get(object);
   const named = service?.ports.filter(({ name, port }) => (portField.text === undefined ? port === portField.integer : name === portField.text));

@@ -236,4 +236,23 @@ export const DRIFT_TABLES: RuleTable[] = [
       'a balancer that checks nodes': ['warning', 'checks only nodes', deployment({ readinessProbe: undefined }), instanceNlb({}, LOCAL)],
     },
   },
+  {
+    rule: 'backend-protocol-differs',
+    passes: {
+      'both without TLS': [deployment(), service(), alb()],
+      'readiness on another port': [deployment(ON_HEALTH_PORT), service(), alb({ 'backend-protocol': 'HTTPS', 'healthcheck-protocol': 'HTTP', 'healthcheck-port': '7777' })],
+    },
+    fails: {
+      'an ALB': ['warning', 'over TLS', deployment(), service(), alb({ 'backend-protocol': 'HTTPS', 'healthcheck-protocol': 'HTTP' })],
+      'a GKE Ingress': [
+        'warning', 'without TLS', deployment({ readinessProbe: http('/ready', 8080, {}, { scheme: 'HTTPS' }) }), service(USES_CONFIG), gkeIngress(),
+        backendConfig({ type: 'HTTPS', requestPath: '/ready' }),
+      ],
+      'a GKE Gateway': ['warning', 'over TLS', deployment(), service({}, { ports: [{ ...HTTP_PORT, appProtocol: 'HTTP2' }] }), route(), gateway(), healthCheckPolicy()],
+      'an AWS Gateway': [
+        'warning', 'over TLS', deployment(), service(), route(), ...awsGateway(),
+        targetGroupConfiguration({ healthCheckPath: '/ready', healthCheckProtocol: 'HTTP' }, { protocol: 'HTTPS' }),
+      ],
+    },
+  },
 ];

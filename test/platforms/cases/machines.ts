@@ -72,6 +72,7 @@ export const MACHINE_TABLES: RuleTable[] = [
       'a control plane without its Cluster': [controlPlane(), check(selecting({ 'cluster.x-k8s.io/cluster-name': 'prod', 'cluster.x-k8s.io/control-plane': '' }))],
     },
     fails: {
+      'a value for the control-plane label': ['warning', 'no value', check(selecting({ 'cluster.x-k8s.io/control-plane': 'true' }))],
       "a Node's label": ['warning', 'deployment-name: workers', workers(), check(selecting({ 'node-role.kubernetes.io/worker': '' }))],
       'true for the control plane': ['warning', 'control-plane: ""', controlPlane(), check(selecting({ 'cluster.x-k8s.io/control-plane': 'true' }))],
       'another cluster': ['warning', 'clusterName: dev', workers(3, 'dev'), check()],

@@ -14,6 +14,8 @@ const members = (changes: Data, spec: Data = {}, pod: Data = {}) => workload('St
 const headless = (publishNotReadyAddresses?: boolean) => service({}, { clusterIP: 'None', ports: [], publishNotReadyAddresses }, 'peers');
 const ORDERED = { podManagementPolicy: undefined };
 
+const quorum = (spec: Data = {}) => withMetadata(members({}, spec), { annotations: { 'cdk8s-health/quorum': 'true' } });
+
 export const ROLLOUT_TABLES: RuleTable[] = [
   {
     rule: 'shutdown-delay-missing',
@@ -54,6 +56,7 @@ export const ROLLOUT_TABLES: RuleTable[] = [
       'a DaemonSet': [workload('DaemonSet'), budget({ minAvailable: 5 })],
     },
     fails: {
+      'neither limit': ['warning', 'neither', deployment(), budget({})],
       'maxUnavailable of 0': ['warning', 'drains', budget({ maxUnavailable: 0 })],
       'every replica': ['warning', 'as few as 3', deployment(), budget({ minAvailable: 3 })],
       'a minAvailable that rounds up': ['warning', '70%', deployment(), budget({ minAvailable: '70%' })],
@@ -88,6 +91,7 @@ export const ROLLOUT_TABLES: RuleTable[] = [
       'readiness of the member alone': [members({ ...PEERS, readinessProbe: http('/commands/ruok') }), headless()],
     },
     fails: {
+      'a stated quorum': ['error', 'Service peers', quorum(), headless()],
       'peers in the arguments': ['warning', 'Service peers', members(PEERS), headless()],
       'the whole Service as the seed': ['warning', 'Service peers', members({ env: [{ name: 'discovery.seed_hosts', value: 'peers' }] }), headless()],
       'peers in a ConfigMap': [
@@ -99,11 +103,17 @@ export const ROLLOUT_TABLES: RuleTable[] = [
   {
     rule: 'peers-start-in-order',
     passes: { 'one replica': [members(PEERS, { ...ORDERED, replicas: 1 }), headless(true)] },
-    fails: { OrderedReady: ['warning', 'Parallel', members(PEERS, ORDERED), headless(true)] },
+    fails: {
+      'a stated quorum': ['error', 'Parallel', quorum(ORDERED), headless(true)],
+      'OrderedReady': ['warning', 'Parallel', members(PEERS, ORDERED), headless(true)],
+    },
   },
   {
     rule: 'peers-have-no-names',
     passes: { 'a serviceName that nothing relies on': [members({}, { serviceName: 'web' }), headless(true)] },
-    fails: { 'another serviceName': ['warning', 'serviceName: peers', members(PEERS, { serviceName: 'web' }), headless(true)] },
+    fails: {
+      'a quorum whose Service has an address': ['warning', 'clusterIP: None', quorum(), service({}, { publishNotReadyAddresses: true }, 'peers')],
+      'another serviceName': ['warning', 'serviceName: peers', members(PEERS, { serviceName: 'web' }), headless(true)],
+    },
   },
 ];

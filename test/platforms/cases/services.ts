@@ -1,11 +1,13 @@
 import type { RuleTable } from './table';
 import {
   azure, container, type Data, deployment, HEALTH_PORT, http, HTTP_PORT, ingress, loadBalancer, nlb, ON_HEALTH_PORT, route, service, withMetadata, workload,
+  backendPolicy, object, targetGroupConfiguration,
 } from '../fixtures';
 
 const app = deployment();
 const selecting = (selector: Data, name?: string) => service({}, { selector }, name);
 const withPorts = (...ports: Data[]) => service({}, { ports });
+const targeting = (targetReference: Data) => targetGroupConfiguration(undefined, {}, { targetReference });
 const BOTH = { ports: [HTTP_PORT, HEALTH_PORT] };
 const INTERNET = { scheme: 'internet-facing' };
 
@@ -19,6 +21,8 @@ export const SERVICE_TABLES: RuleTable[] = [
       'no selector': [app, service({}, { selector: undefined })],
     },
     fails: {
+      'beside a headless Service': ['warning', 'app=webs', app, selecting({ app: 'webs' }, 'client'), service({}, { clusterIP: 'None' }, 'peers')],
+      "a StatefulSet's own Service": ['warning', 'StatefulSet web', workload('StatefulSet', {}, {}, { serviceName: 'peers' }), service(), selecting({ app: 'db' }, 'peers')],
       'another value': ['warning', 'app=webapp', app, selecting({ app: 'webapp' })],
       'one label too many': ['warning', 'tier=front', app, selecting({ app: 'web', tier: 'front' })],
       'another key, on a Service of another name': ['warning', 'Deployment web', app, selecting({ name: 'web' }, 'shop')],
@@ -48,6 +52,8 @@ export const SERVICE_TABLES: RuleTable[] = [
       'a port that an argument names': [deployment({ args: ['--webhook-port=9443'] }), withPorts({ port: 443, targetPort: 9443 })],
     },
     fails: {
+      'UDP behind an Ingress': ['warning', 'protocol: TCP', deployment(ON_HEALTH_PORT), withPorts({ port: 80, targetPort: 8080, protocol: 'UDP' }), ingress()],
+      'beside a headless Service': ['warning', 'targetPort: http', app, withPorts({ port: 80 }), service({}, { clusterIP: 'None' }, 'peers')],
       'no targetPort': ['warning', 'targetPort: http', app, withPorts({ port: 80 })],
       'UDP for a port that is probed over TCP': ['warning', 'protocol: TCP', app, withPorts({ ...HTTP_PORT, protocol: 'UDP' })],
       'TCP by default for a UDP port': [
@@ -60,6 +66,7 @@ export const SERVICE_TABLES: RuleTable[] = [
     rule: 'service-value-refused',
     passes: { 'one number on TCP and UDP': [withPorts({ name: 'a', port: 53 }, { name: 'b', port: 53, protocol: 'UDP' })] },
     fails: {
+      'a class on a ClusterIP Service': ['error', 'only a LoadBalancer', app, service({}, { loadBalancerClass: 'example.com/lb' })],
       'a targetPort in quotes': ['error', 'without quotes', app, withPorts({ port: 80, targetPort: '8080' })],
       'no port': ['error', 'absent', withPorts({ targetPort: 8080 })],
       'a second port without a name': ['error', 'port 81 a name', withPorts(HTTP_PORT, { port: 81 })],
@@ -113,6 +120,32 @@ export const SERVICE_TABLES: RuleTable[] = [
       'a Service that may live elsewhere': ['note', 'not in the input', ingress()],
       'a suffix': ['warning', 'Name Service web-svc', ingress(), service({}, {}, 'web-svc')],
       'another namespace': ['warning', 'but in other', ingress(), withMetadata(service(), { namespace: 'other' })],
+    },
+  },
+  {
+    rule: 'service-selector-empty',
+    passes: { 'no selector at all': [app, service({}, { selector: undefined })] },
+    fails: { 'an empty map': ['warning', 'selects no pods', app, selecting({})], 'null': ['warning', 'selects no pods', app, service({}, { selector: null })] },
+  },
+  {
+    rule: 'backend-unnamed',
+    passes: { 'a resource backend': [ingress({}, { rules: undefined, defaultBackend: { resource: { kind: 'Bucket', name: 'assets' } } })] },
+    fails: {
+      'an empty name in an Ingress': ['error', 'Ingress web', ingress({}, {}, { name: '', port: { number: 80 } })],
+      'no name in a route': ['error', 'HTTPRoute web', object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'web', { rules: [{ backendRefs: [{ port: 80 }] }] })],
+    },
+  },
+  {
+    rule: 'policy-targets-nothing',
+    passes: {
+      'the Service': [app, service(), route(), targetGroupConfiguration()],
+      'a Service that may live elsewhere': [app, service(), route(), withMetadata(targeting({ name: 'billing' }), { name: 'billing' })],
+      'a Gateway': [app, service(), route(), targeting({ kind: 'Gateway', name: 'public' })],
+    },
+    fails: {
+      'a misspelt name': ['warning', 'name: web', app, service(), route(), targeting({ name: 'webs' })],
+      'a misspelt kind': ['warning', 'kind: Service', app, service(), route(), targeting({ kind: 'service', name: 'web' })],
+      'a GCPBackendPolicy': ['warning', 'name: web', app, service(), route(), JSON.parse(JSON.stringify(backendPolicy()).replace('"Service","name":"web"', '"Service","name":"old"'))],
     },
   },
 ];

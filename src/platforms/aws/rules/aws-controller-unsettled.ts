@@ -20,7 +20,7 @@ export const awsControllerUnsettled: Rule = {
       const [type, targetType] = [object.annotation(NLB_ANNOTATION.type), object.annotation(NLB_ANNOTATION.targetType)];
       const isUnknownType = type.isSet && !Object.values(LOAD_BALANCER_TYPE).some((known) => known === type.text) && !/^(elb|clb|classic)$/.test(type.text ?? '');
       const outcome = type.text === LOAD_BALANCER_TYPE.external ? `has ${type.name}: external without a target type of ip or instance, so no controller takes it and it stays pending`
-        : isUnknownType ? `has ${type.name}: ${type.scalar}, which no controller knows, so it gets a Classic Load Balancer`
+        : isUnknownType ? `has ${type.name}: ${type.shown}, which no controller knows, so it gets a Classic Load Balancer`
           : targetType.text === 'ip' || (targetType.isSet && !type.isSet) ? `sets ${targetType.name}, but the legacy controller takes it, ignores that, and makes a ${type.isSet ? 'balancer' : 'Classic Load Balancer'} with instance targets`
             : undefined;
       if (!outcome) continue;

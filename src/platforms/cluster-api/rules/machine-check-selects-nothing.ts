@@ -10,7 +10,7 @@ export const machineCheckSelectsNothing: Rule = {
   summary: "A MachineHealthCheck matches none of its cluster's machines.",
   explanation: {
     finds: 'A selector or `clusterName` that matches no MachineDeployment, MachineSet, MachinePool or control plane, where one that no other check covers is in the input. '
-      + 'Labels that Cluster API adds are allowed for.',
+      + 'Labels that Cluster API adds are allowed for. A value for the control-plane label never matches.',
     why: 'The selector is over Machines, not Nodes, and a check with no targets reports nothing wrong. No machine is ever repaired.',
     mend: `Select \`${LABEL.deployment}\` with the MachineDeployment's name, or \`${LABEL.controlPlane}: ""\`.`,
   },
@@ -21,7 +21,7 @@ export const machineCheckSelectsNothing: Rule = {
     for (const check of checks.filter((_, index) => selected[index].length === 0)) {
       const label = statedClusterLabel(check);
       if (label.isSet && label.scalar !== check.body.get('clusterName').text) continue;
-      const report = explain(check, groupsNear(check, resolution).filter((group) => !covered.has(group)));
+      const report = explain(check, groupsNear(check, resolution).filter((group) => !covered.has(group))) ?? controlPlaneValue(check);
       if (report) yield report;
     }
   },
@@ -46,13 +46,24 @@ function explain(check: MachineCheck, uncovered: readonly MachineGroup[]): Repor
     .sort((a, b) => a.unmet.length - b.unmet.length);
   if (!nearest || nearest.unmet.length === 0) return undefined;
   const { group: { object, labels, labelsField, isControlPlane }, unmet } = nearest;
-  const actual = unmet.map(({ key }) => (labelValue(labels, key) === undefined ? `no ${key}` : `${key}="${labelValue(labels, key)}"`));
+  const actual = unmet.map(({ key }) => (labelValue(labels, key) === undefined ? `no ${key}` : `${key}="${labelValue(labels, key) ?? '(not text)'}"`));
   return {
     message: `The selector of ${check.object.title} matches no machines: it needs ${describeSelector(unmet)}, and those of ${object.title} have ${actual.join(', ')}. No machine is checked.`,
     fix: object.kind === 'MachineDeployment' || isControlPlane
       ? `Select ${isControlPlane ? `${LABEL.controlPlane}: ""` : `${LABEL.deployment}: ${object.name}`} instead.`
       : 'Take the selector from the labels of the machine template.',
     places: [at(unmet[0].field, 'matches no machine'), at(labelsField, "the machines' labels")],
+    key: '',
+  };
+}
+
+/** This label's value is always empty, so the fault shows without the control plane in the input. */
+function controlPlaneValue(check: MachineCheck): Report | undefined {
+  const wrong = selectorOf(check).find(({ key, operator, values }) => key === LABEL.controlPlane && operator === 'In' && !values.includes(''));
+  return wrong && {
+    message: `The selector of ${check.object.title} needs ${describeSelector([wrong])}, but Cluster API gives that label no value. No machine is checked.`,
+    fix: `Select ${LABEL.controlPlane}: "" instead.`,
+    places: [at(wrong.field, 'matches no machine')],
     key: '',
   };
 }

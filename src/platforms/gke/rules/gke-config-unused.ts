@@ -42,7 +42,7 @@ function detached(config: KubeObject, service: Service): Report {
   const isConfig = config.kind === 'BackendConfig';
   const target = config.spec.get('targetRef', 'name');
   return {
-    message: `${isConfig ? `No Service names ${config.title}` : `${config.title} targets Service ${target.text}, which is not in the input`}, and Service ${service.name} goes without one, so it keeps the default health check.`,
+    message: `${isConfig ? `No Service names ${config.title}` : `${config.title} targets Service ${target.shown}, which is not in the input`}, and Service ${service.name} goes without one, so it keeps the default health check.`,
     fix: isConfig ? `Annotate Service ${service.name} with ${SERVICE_ANNOTATION.backendConfig}: '{"default": "${config.name}"}'.` : `Set targetRef.name to ${service.name}.`,
     places: [at(isConfig ? config.metadata.get('name') : target, 'attached to nothing'), at(service.object.metadata, `has no ${config.kind}`)],
     upsets: [service.object],

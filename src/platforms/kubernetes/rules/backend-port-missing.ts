@@ -22,7 +22,7 @@ export const backendPortMissing: Rule = {
       const isTolerated = meant && String(meant.target.value) === portField.scalar && /nginx/.test(ingressClass?.controller ?? ingressClass?.name ?? '');
       yield {
         severity: isTolerated ? 'note' : 'error',
-        message: `${front.title} sends traffic to ${portField.isSet ? `port ${portField.scalar}` : 'no port'} of Service ${service.name}, which has only ${listOf(service.ports.map(describePort))}. `
+        message: `${front.title} sends traffic to ${portField.isSet ? `port ${portField.shown}` : 'no port'} of Service ${service.name}, which has only ${listOf(service.ports.map(describePort))}. `
           + (isTolerated ? 'ingress-nginx falls back to the targetPort, but other controllers do not.' : 'That backend gets no traffic.'),
         fix: `Set the backend's port to ${listOf((meant ? [meant] : service.ports).map(({ port }) => port), 'or')}.`,
         places: [at(portField, 'no such Service port'), at(meant?.field ?? service.object.spec.get('ports'), meant ? 'the port that seems meant' : "the Service's ports")],

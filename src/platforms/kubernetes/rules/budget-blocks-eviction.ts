@@ -10,7 +10,7 @@ export const budgetBlocksEviction: Rule = {
   severity: 'error',
   summary: 'A PodDisruptionBudget allows no eviction at all.',
   explanation: {
-    finds: '`maxUnavailable: 0`, or a `minAvailable` that takes every replica, counting an autoscaler\'s minimum and rounding percentages up. '
+    finds: '`maxUnavailable: 0`, neither field at all, or a `minAvailable` that takes every replica, counting an autoscaler\'s minimum and rounding percentages up. '
       + 'These are warnings. A budget with both fields is an error, since the API server refuses it.',
     why: 'Node drains wait for ever, and with them cluster upgrades, autoscaling and the repair of machines.',
     mend: 'Use `maxUnavailable: 1`.',
@@ -26,6 +26,9 @@ export const budgetBlocksEviction: Rule = {
         yield { severity: 'warning', message: `${title} has ${field.name}: ${field.scalar}. ${OUTCOME}`, fix: 'Use maxUnavailable: 1.', places: [at(field, 'allows no eviction')] };
       } else if (min.isSet) {
         yield* takesEveryReplica(budget, resolution);
+      } else if (!max.isSet && budget.workloads.length > 0) {
+        // The controller then expects no pods, and allows no disruption.
+        yield { severity: 'warning', message: `${title} sets neither minAvailable nor maxUnavailable. ${OUTCOME}`, fix: 'Use maxUnavailable: 1.', places: [at(max, 'no limit')] };
       }
     }
   },

@@ -1,5 +1,7 @@
 import { backendPortMissing } from './backend-port-missing';
+import { backendProtocolDiffers } from './backend-protocol-differs';
 import { backendServiceMissing } from './backend-service-missing';
+import { backendUnnamed } from './backend-unnamed';
 import { balancerCheckDiffers } from './balancer-check-differs';
 import { balancerNeedsNodePort } from './balancer-needs-node-port';
 import { balancerPortWrongSort } from './balancer-port-wrong-sort';
@@ -24,6 +26,7 @@ import { peersNotPublished } from './peers-not-published';
 import { peersStartInOrder } from './peers-start-in-order';
 import { podSecurityRefuses } from './pod-security-refuses';
 import { podValueRefused } from './pod-value-refused';
+import { policyTargetsNothing } from './policy-targets-nothing';
 import { preStopPastGracePeriod } from './pre-stop-past-grace-period';
 import { probeCannotConnect } from './probe-cannot-connect';
 import { probeFieldUnknown } from './probe-field-unknown';
@@ -35,6 +38,7 @@ import { probePortStray } from './probe-port-stray';
 import { probePortUnresolved } from './probe-port-unresolved';
 import { proxyHeaderOnProbePort } from './proxy-header-on-probe-port';
 import { readinessMissing } from './readiness-missing';
+import { serviceSelectorEmpty } from './service-selector-empty';
 import { serviceSelectorMismatch } from './service-selector-mismatch';
 import { serviceValueRefused } from './service-value-refused';
 import { shutdownDelayMissing } from './shutdown-delay-missing';
@@ -47,7 +51,9 @@ import type { Rule } from '../../../model/rule';
 
 export const KUBERNETES_RULES: readonly Rule[] = [
   backendPortMissing,
+  backendProtocolDiffers,
   backendServiceMissing,
+  backendUnnamed,
   balancerCheckDiffers,
   balancerNeedsNodePort,
   balancerPortWrongSort,
@@ -72,6 +78,7 @@ export const KUBERNETES_RULES: readonly Rule[] = [
   peersStartInOrder,
   podSecurityRefuses,
   podValueRefused,
+  policyTargetsNothing,
   preStopPastGracePeriod,
   probeCannotConnect,
   probeFieldUnknown,
@@ -83,6 +90,7 @@ export const KUBERNETES_RULES: readonly Rule[] = [
   probePortUnresolved,
   proxyHeaderOnProbePort,
   readinessMissing,
+  serviceSelectorEmpty,
   serviceSelectorMismatch,
   serviceValueRefused,
   shutdownDelayMissing,

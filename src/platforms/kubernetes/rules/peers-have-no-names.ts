@@ -6,13 +6,20 @@ export const peersHaveNoNames: Rule = {
   severity: 'warning',
   summary: 'A StatefulSet names its members under a Service that is not its serviceName.',
   explanation: {
-    finds: 'Names such as `db-1.db-peers` in the settings of a StatefulSet whose `serviceName` is not `db-peers`.',
+    finds: 'Names such as `db-1.db-peers` in the settings of a StatefulSet whose `serviceName` is not `db-peers`, and a `quorum` whose Service is not headless.',
     why: 'A pod gets a DNS name of its own only under the Service that `serviceName` names, so the peers never resolve.',
     mend: 'Set `serviceName` to the headless Service, or use that Service in the names.',
   },
   * check(resolution) {
     for (const { workload, service, evidence, namesPods } of peerGroups(resolution)) {
       const governing = workload.object.spec.get('serviceName');
+      if (!service.isHeadless) {
+        yield {
+          message: `The members of ${workload.title} need each other, but its Service ${service.name} is not headless, so they get no DNS names of their own.`,
+          fix: `Set clusterIP: None on Service ${service.name}, recreating it if it is live.`,
+          places: [at(service.object.spec.get('clusterIP'), 'not headless'), at(evidence, 'they need each other')],
+        };
+      }
       if (!namesPods || governing.text === service.name) continue;
       yield {
         message: `${workload.title} names its members under Service ${service.name}, but its serviceName is ${governing.text || 'not set'}, so those names never resolve.`,

@@ -33,7 +33,8 @@ export const probeMisjudgesProduct: Rule = {
   * check(resolution) {
     for (const placed of allProbes(resolution)) {
       const { probe } = placed;
-      const trap = TRAPS.find(({ applies }) => applies(probe, probe.command.join(' ')));
+      const line = probe.protocol.value === 'EXEC' ? probe.command.join(' ') : '';
+      const trap = TRAPS.find(({ applies }) => applies(probe, line));
       if (trap) yield { message: `The ${probe.field.name} of ${nameOf(placed)} ${trap.why}.`, fix: trap.fix, places: [at(probe.handler, 'gives the wrong answer')] };
     }
   },

@@ -11,6 +11,7 @@ export const proxyHeaderOnProbePort: Rule = {
       + 'A server either expects the header or does not, so one of the two checkers fails.',
     mend: 'Use a TCP check, which follows readiness all the same, or give the balancer a port of its own that expects the header.',
   },
+  drift: true,
   * check({ checks }) {
     for (const check of checks) {
       const { proxyHeader, protocol, podPort, workload, service, checker } = check;

@@ -18,7 +18,7 @@ export const serviceSelectorMismatch: Rule = {
   severity: 'warning',
   summary: 'A Service selects no pods, and narrowly misses a workload.',
   explanation: {
-    finds: 'A selector that matches no pod template, where a workload of the same name, or one that no Service selects and that differs in one label, is evidently meant. '
+    finds: 'A selector that matches no pod template, where a workload of the same name, a StatefulSet that has it as `serviceName`, or one that no Service selects and that differs in one label, is evidently meant. '
       + 'A Service with no such workload is not reported, since an operator may make its pods.',
     why: 'The Service has no endpoints. The pods are Ready and nothing reaches them.',
     mend: "Make the selector a subset of the labels under the workload's `spec.template.metadata`, in the same namespace.",
@@ -27,9 +27,12 @@ export const serviceSelectorMismatch: Rule = {
     const dangling = resolution.services.filter(({ selector, workloads }) => selector.length > 0 && workloads.length === 0);
     if (dangling.length === 0) return;
     const byName = groupBy(resolution.workloads.filter(({ runsToCompletion, isCustom }) => !runsToCompletion && !isCustom), ({ name }) => stem(name));
+    const governed = groupBy(resolution.workloads, ({ namespace, object }) => (object.spec.has('serviceName') ? `${namespace}/${object.spec.get('serviceName').text}` : undefined));
     for (const service of dangling) {
       const namesakes = (byName.get(stem(service.name)) ?? []).filter(({ object }) => belongTogether(service.object, object));
-      const meant = namesakes.find(({ namespace }) => namespace === service.namespace) ?? nearMiss(service, resolution);
+      const meant = namesakes.find(({ namespace }) => namespace === service.namespace)
+        ?? governed.get(`${service.namespace}/${service.name}`)?.find(({ object }) => belongTogether(service.object, object))
+        ?? nearMiss(service, resolution);
       const report = meant ? mismatch(service, meant) : otherNamespace(service, namesakes);
       if (report) yield report;
     }
@@ -44,7 +47,8 @@ function nearMiss(service: Service, { workloadsByLabel }: Resolution): Workload 
   const { selector, namespace } = service;
   const candidates = selector.flatMap((left) => workloadsByLabel
     .select(namespace, selector.filter((requirement) => requirement !== left), MOST_CANDIDATES)
-    .filter((workload) => workload.services.length === 0 && !workload.runsToCompletion && belongTogether(service.object, workload.object))
+    .filter((workload) => workload.services.every(({ isHeadless }) => isHeadless && !service.isHeadless))
+    .filter((workload) => !workload.runsToCompletion && belongTogether(service.object, workload.object))
     .filter((workload) => isSlip(left, workload) || (selector.length > 1 && servesPorts(service, workload))));
   return candidates.length === 1 ? candidates[0] : undefined;
 }
@@ -67,7 +71,8 @@ function mismatch({ object, name, selector }: Service, workload: Workload): Repo
   const isAddedLive = (requirement: Requirement) => labelValue(workload.labels, requirement.key) === undefined && comesLater(requirement);
   if (unmet.length < selector.length && unmet.every(isAddedLive)) return undefined;
   if (unmet.length === 0 || unmet.every(isRuntimeLabel)) return undefined;
-  const labels = Object.keys(workload.labels).filter((key) => !isRuntimeLabel({ ...unmet[0], key })).sort().map((key) => `${key}=${labelValue(workload.labels, key)}`);
+  const labels = Object.keys(workload.labels).filter((key) => !isRuntimeLabel({ ...unmet[0], key })).sort()
+    .map((key) => `${key}=${labelValue(workload.labels, key) ?? '(not text)'}`);
   return {
     message: `The selector of Service ${name} matches no pods: it needs ${describeSelector(unmet)}, and the pods of ${workload.title} have ${labels.join(', ') || 'no labels'}. `
       + 'The Service has no endpoints.',

@@ -11,7 +11,7 @@ export const serviceValueRefused: Rule = {
   summary: "The API server refuses a Service's ports or traffic policy.",
   explanation: {
     finds: 'A `port` that is no number, a `targetPort` that is a number in quotes or an illegal name, ports that lack a name or share one, a `nodePort` or `externalTrafficPolicy` on a ClusterIP Service, '
-      + 'and a `healthCheckNodePort` on anything but a LoadBalancer with the Local policy.',
+      + 'a `loadBalancerClass` on anything but a LoadBalancer, and a `healthCheckNodePort` on anything but a LoadBalancer with the Local policy.',
     why: 'The apply fails.',
     mend: 'Make the change that the finding gives.',
   },
@@ -52,6 +52,9 @@ function refusedPolicy(service: Service): Refusal[] {
   if (policy.text && policy.text !== 'Local' && policy.text !== 'Cluster') return [{ field: policy, why: 'it must be Cluster or Local', fix: 'Set it to Cluster or Local.' }];
   if (policy.text && type === 'ClusterIP' && spec.get('externalIPs').items().length === 0) {
     return [{ field: policy, why: 'only a Service that is reached from outside may have one', fix: 'Remove externalTrafficPolicy.' }];
+  }
+  if (spec.get('loadBalancerClass').text && type !== 'LoadBalancer') {
+    return [{ field: spec.get('loadBalancerClass'), why: 'only a LoadBalancer may have one', fix: 'Set type: LoadBalancer, or remove loadBalancerClass.' }];
   }
   if (healthCheckNodePort !== undefined && !(isLocal && type === 'LoadBalancer')) {
     return [{ field: spec.get('healthCheckNodePort'), why: 'only a LoadBalancer with externalTrafficPolicy: Local has one', fix: 'Remove healthCheckNodePort.' }];

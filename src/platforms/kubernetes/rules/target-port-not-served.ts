@@ -31,11 +31,13 @@ export const targetPortNotServed: Rule = {
 };
 
 function otherNumber(service: Service, port: ServicePort, target: number, workload: Workload): Report | undefined {
-  const targeted = workload.services.flatMap(({ ports }) => ports.map((other) => podPortOf(other, workload)));
+  // A headless Service often lists every port, which says nothing of where traffic should go.
+  const services = workload.services.filter(({ isHeadless }) => !isHeadless);
+  const targeted = services.flatMap(({ ports }) => ports.map((other) => podPortOf(other, workload)));
   const probed = readinessProbes(workload).map((probe) => probe.port.value);
   const declared = declaredPorts(workload).filter(({ protocol }) => protocol === port.protocol);
   const idle = declared.filter(({ number }) => !targeted.includes(number));
-  const isOnlyPort = service.ports.length === 1 && workload.services.length === 1;
+  const isOnlyPort = service.ports.length === 1 && services.length === 1;
   const served = idle.find(({ number, name }) => number === port.port || (name !== undefined && name === port.name))
     ?? (isOnlyPort ? idle.find(({ number, name }) => probed.includes(number) && !SIDE_PORT.test(name ?? '')) : undefined);
   if (!served || mentionsPort(workload, target)) return undefined;
@@ -48,14 +50,15 @@ function otherNumber(service: Service, port: ServicePort, target: number, worklo
   };
 }
 
-/** A container port is TCP by default, so a bare declaration is no evidence against a UDP Service port, but a TCP probe of it is. */
-function otherProtocol(service: Service, { field, port, protocol, target }: ServicePort, workload: Workload): Report | undefined {
+/** A container port is TCP by default, so a bare declaration is no evidence against a UDP Service port, but a TCP probe of it is, and so is HTTP. */
+function otherProtocol(service: Service, { field, name, port, protocol, target }: ServicePort, workload: Workload): Report | undefined {
   const declared = declaredPorts(workload).filter(({ number }) => number === target.value);
   if (declared.length === 0 || declared.some((candidate) => candidate.protocol === protocol)) return undefined;
   const [served] = declared;
   const isProbed = workload.containers.some(({ probes }) => probes.some((probe) => probe.port.value === target.value));
   const servesBoth = service.ports.some((other) => other.protocol === served.protocol && podPortOf(other, workload) === target.value);
-  if (servesBoth || isProbed !== (served.protocol === 'TCP')) return undefined;
+  const isHttp = name === 'http' || service.backends.some((backend) => backend.port?.field === field && backend.front.kind !== 'UDPRoute');
+  if (servesBoth || (served.protocol === 'TCP' ? !isProbed && !isHttp : isProbed)) return undefined;
   return {
     message: `Port ${port} of Service ${service.name} is ${protocol}, but ${workload.title} serves port ${served.number} over ${served.protocol}, so no traffic gets through.`,
     fix: `Set protocol: ${served.protocol} on the Service port.`,

@@ -25,14 +25,14 @@ export const rabbitmqOverrideMisfires: Rule = {
 function podFaults({ object, podSpec, container, operator }: RabbitmqCluster): Report[] {
   const containers = podSpec.get('containers').items();
   const reports: Report[] = containers.filter((item) => item.key !== container?.key && !item.get('image').isSet && probeFields(item).length > 0).map((item) => ({
-    message: `${object.title} overrides a probe of container ${item.get('name').scalar}. The operator's is named ${CONTAINER_NAME}, so this adds a container without an image, and the StatefulSet is refused.`,
+    message: `${object.title} overrides a probe of container ${item.get('name').shown}. The operator's is named ${CONTAINER_NAME}, so this adds a container without an image, and the StatefulSet is refused.`,
     fix: `Name the container ${CONTAINER_NAME}.`,
     places: [at(item.get('name'), 'a new container')],
   }));
   if (container && container.key !== 0 && probeFields(container).length > 0 && (!operator || isAtLeast(operator, OPERATOR_SINCE.replacesProbes))) {
     reports.push({
       severity: 'warning',
-      message: `${object.title} lists container ${containers[0].get('name').scalar} ahead of ${CONTAINER_NAME}, and the operator writes an overriding probe to the first container.`,
+      message: `${object.title} lists container ${containers[0].get('name').shown} ahead of ${CONTAINER_NAME}, and the operator writes an overriding probe to the first container.`,
       fix: `List ${CONTAINER_NAME} first.`,
       places: [at(container.get('name'), 'not first'), at(containers[0].get('name'), 'gets the probe')],
     });

@@ -13,6 +13,8 @@ import { invalid, onlyProps } from '../spec/input';
 const MAX_CERTIFICATE_DOMAINS = 100;
 const MAX_DOMAIN_LENGTH = 63;
 const { backendConfig, betaBackendConfig, appProtocols, alphaAppProtocols, neg } = SERVICE_ANNOTATION;
+const RESERVED_ON_INGRESS = Object.freeze(reserve([backendConfig, betaBackendConfig, appProtocols, neg], 'GKE reads it only on the Service, where it is derived'));
+const RESERVED_ON_SERVICE = Object.freeze(reserve([betaBackendConfig, alphaAppProtocols], 'it is the old name of an annotation that GkeIngress derives'));
 
 /** Props of `GkeIngress`. */
 export interface GkeIngressProps {
@@ -77,7 +79,7 @@ export class GkeIngress implements IIngressBalancer {
         [INGRESS_ANNOTATION.managedCertificates]: managedCertificate ? ingress.name : undefined,
         [INGRESS_ANNOTATION.frontendConfig]: redirectToHttps ? ingress.name : undefined,
       },
-      reservedAnnotations: reserve([backendConfig, betaBackendConfig, appProtocols, neg], 'GKE reads it only on the Service, where it is derived'),
+      reservedAnnotations: RESERVED_ON_INGRESS,
       objects,
       backendObjects: [{ ...BACKEND_CONFIG, perPort: true }],
     };
@@ -94,7 +96,7 @@ export class GkeIngress implements IIngressBalancer {
         [backendConfig]: { ports: { [port.port]: objectNames[BACKEND_CONFIG.kind] } },
         [appProtocols]: { [port.name]: backendProtocol(port) },
       },
-      reservedAnnotations: reserve([betaBackendConfig, alphaAppProtocols], 'it is the old name of an annotation that GkeIngress derives'),
+      reservedAnnotations: RESERVED_ON_SERVICE,
       objectSpecs: { [BACKEND_CONFIG.kind]: { ...this.props.backendConfig, healthCheck, connectionDraining } },
       shutdownDelaySeconds,
       flows,

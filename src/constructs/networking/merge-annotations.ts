@@ -21,7 +21,8 @@ export function mergeAnnotations(sources: readonly AnnotationSource[]): Record<s
       merged.set(key, earlier ? { ...earlier, value: mergeValues(earlier.value, value, clash) } : { value, source });
     }
   }
-  for (const { source, settings } of sources) {
+  // What a lone source reserves, it cannot also be given by another.
+  for (const { source, settings } of sources.length > 1 ? sources : []) {
     for (const [key, reason] of Object.entries(settings.reservedAnnotations ?? {})) {
       const writer = settings.annotations?.[key] === undefined && merged.get(key);
       if (writer) throw new Error(`${writer.source} needs the annotation ${key}, which ${source} cannot have: ${reason}`);

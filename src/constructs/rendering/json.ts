@@ -46,7 +46,8 @@ export function copy<T>(value: T, sortKeys = false): T {
   if (!isJson(value)) return value;
   const result: Json = {};
   for (const key of sortKeys ? Object.keys(value).sort() : Object.keys(value)) {
-    if (value[key] !== undefined) result[key] = copy(value[key], sortKeys);
+    const child = value[key];
+    if (child !== undefined) result[key] = typeof child === 'object' ? copy(child, sortKeys) : child;
   }
   return result as T;
 }

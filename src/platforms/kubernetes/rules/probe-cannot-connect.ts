@@ -57,6 +57,7 @@ function isUdp({ protocol }: { readonly protocol: string }): boolean {
 }
 
 function loopback({ workload, container }: PlacedContainer, { port: { value: number } }: Probe): Fault | undefined {
+  if (!container.field.has('command') && !container.field.has('args')) return undefined;
   const line = commandLine(container).join(' ');
   if (!line.includes(`:${number}`)) return undefined;
   const bindings = [...line.matchAll(/-[\w.-]{0,40}(?:listen|bind)[\w.-]{0,40}[= ](\S+)/gi)].flatMap(([, value]) => value.split(',')).filter((value) => value.endsWith(`:${number}`));

@@ -44,6 +44,9 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   },
 });
 
+// Node is slow to define class fields, which a large audit would do millions of times. Assigning them is enough.
+project.tsconfig?.file.addOverride('compilerOptions.useDefineForClassFields', false);
+
 // The examples import the package by its name, which Node resolves only through `exports`.
 project.package.addField('exports', {
   '.': { types: './lib/index.d.ts', default: './lib/index.js' },

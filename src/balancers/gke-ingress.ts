@@ -81,7 +81,7 @@ export class GkeIngress implements IIngressBalancer {
       },
       reservedAnnotations: RESERVED_ON_INGRESS,
       objects,
-      backendObjects: [{ ...BACKEND_CONFIG, perPort: true }],
+      backendObjects: [{ perPort: true, ...BACKEND_CONFIG }],
     };
   }
 

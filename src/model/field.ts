@@ -10,18 +10,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
  * Every accessor answers `undefined` or nothing for a value of another type, so readers need no guards of their own.
  */
 export class Field {
-  // Millions are made, and `declare` spares each the work of defining its properties twice.
-  declare readonly object: KubeObject;
-  declare readonly value: unknown;
-  declare readonly parent: Field | undefined;
-  declare readonly key: string | number | undefined;
-
-  constructor(object: KubeObject, value: unknown, parent?: Field, key?: string | number) {
-    this.object = object;
-    this.value = value;
-    this.parent = parent;
-    this.key = key;
-  }
+  constructor(readonly object: KubeObject, readonly value: unknown, readonly parent?: Field, readonly key?: string | number) {}
 
   /** The field one, two or three keys down. */
   get(key: string, second?: string, third?: string): Field {

@@ -63,8 +63,8 @@ export function oneOf<T>(prop: string, value: T | undefined, allowed: readonly T
 /** Plain JavaScript has no compiler to catch a misspelt prop, which would otherwise be ignored. */
 export function onlyProps(prop: string, value: object, known: readonly string[]): void {
   if (typeof value !== 'object' || value === null) throw invalid(prop, value, `give an object with any of ${known.join(', ')}`);
-  for (const [key, given] of Object.entries(value)) {
-    if (given !== undefined && !known.includes(key)) {
+  for (const key of Object.keys(value)) {
+    if (!known.includes(key) && Reflect.get(value, key) !== undefined) {
       throw new Error(`${prop} has no prop ${show(key)}: use ${known.length > 0 ? known.join(', ') : 'none'}`);
     }
   }

@@ -85,11 +85,9 @@ export class Guard {
   private judged(charts: readonly Chart[]): Map<Chart, unknown[]> {
     this.isRendering = true;
     try {
-      return Synthesis.of(this.root).during(() => {
-        const output = this.render(charts);
-        this.judge.pass(outputOf(output));
-        return output;
-      });
+      const output = Synthesis.of(this.root).during(() => this.render(charts));
+      this.judge.pass(outputOf(output));
+      return output;
     } finally {
       this.isRendering = false;
     }

@@ -55,7 +55,8 @@ export function stateRoutes(routes: readonly Route[]): StatedRoute[] {
     onlyProps(prop, route, ['host', 'path', 'service', 'port']);
     const path = urlPath(`${prop}.path`, route.path ?? '/');
     if (/[*?]|\/\/|%2f|\/\.\.?(\/|$)/i.test(path)) throw invalid(`${prop}.path`, path, 'a path is a plain prefix, such as "/api"; leave out wildcards, queries and empty or dot segments');
-    return { ...stateBackend(prop, route), host: route.host === undefined ? undefined : hostName(`${prop}.host`, route.host), path };
+    const backend = stateBackend(prop, route);
+    return { host: route.host === undefined ? undefined : hostName(`${prop}.host`, route.host), path, ...backend };
   });
   for (const route of stated) {
     const first = stated.find(({ host, path }) => host === route.host && path.replace(/\/$/, '') === route.path.replace(/\/$/, ''))!;

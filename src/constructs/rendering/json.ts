@@ -7,7 +7,7 @@ export function isJson(value: unknown): value is Json {
 
 export function valueAt(root: unknown, ...keys: readonly string[]): unknown {
   let value = root;
-  for (const key of keys) value = isJson(value) ? value[key] : undefined;
+  for (let index = 0; index < keys.length; index++) value = isJson(value) ? value[keys[index]] : undefined;
   return value ?? undefined;
 }
 

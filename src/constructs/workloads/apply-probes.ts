@@ -1,5 +1,6 @@
 import type { PodContainer } from './pod';
 import { PROBE_DEFAULTS } from '../../platforms/kubernetes/limits';
+import { PROBE_FIELDS } from '../../platforms/kubernetes/probes';
 import { failuresToCover, guaranteedStart, PROBE_ROLES, ProbeRole, probesFor, ProbeTiming, timeToFailure } from '../../spec/probes';
 import type { StatedHealth } from '../../spec/stated-health';
 import { copy, isJson, Json, numberAt } from '../rendering/json';
@@ -14,12 +15,12 @@ export function applyProbes(container: PodContainer, health: StatedHealth, repla
   const probes = probesFor(health, container, timingOf(json, 'readiness') ?? impliedReadiness);
   for (const role of PROBE_ROLES) {
     if (!probes[role]) continue;
-    if (json[`${role}Probe`] && !replaceExisting) {
+    if (json[PROBE_FIELDS[role]] && !replaceExisting) {
       // A startup probe that merely follows from liveness gives way to the container's own.
       if (!health[role]) continue;
       throw new Error(`${title} has a ${role}Probe of its own, and ${health.prop}.${role} is a second one: remove one, or set replaceExisting on a ProbedWorkload`);
     }
-    json[`${role}Probe`] = copy(probes[role]);
+    json[PROBE_FIELDS[role]] = copy(probes[role]);
   }
   guaranteeStart(container, health, replaceExisting);
 }
@@ -41,11 +42,11 @@ function guaranteeStart({ json, title }: PodContainer, { prop, startWithin }: St
       + 'remove that probe, or set replaceExisting on a ProbedWorkload');
   }
   const failureThreshold = failuresToCover(startWithin, killer.periodSeconds, killer.initialDelaySeconds);
-  json.startupProbe = { ...copy(json[`${role}Probe`] as Json), failureThreshold };
+  json.startupProbe = { ...copy(json[PROBE_FIELDS[role]] as Json), failureThreshold };
 }
 
 function timingOf(container: Json, role: ProbeRole): ProbeTiming | undefined {
-  const probe = container[`${role}Probe`];
+  const probe = container[PROBE_FIELDS[role]];
   if (!isJson(probe)) return undefined;
   const field = (name: keyof ProbeTiming) => numberAt(probe, name) || PROBE_DEFAULTS[name];
   return { initialDelaySeconds: field('initialDelaySeconds'), periodSeconds: field('periodSeconds'), failureThreshold: field('failureThreshold') };

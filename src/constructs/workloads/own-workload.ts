@@ -36,14 +36,14 @@ export function baseProps<T extends OwnProps>(props: T): T {
 }
 
 /** Gives a cdk8s-plus workload of ours its selector and its `ProbedWorkload`. */
-export function attachHealth(workload: kplus.Workload, props: OwnProps, own: Partial<OwnSettings> = {}): ProbedWorkload {
+export function attachHealth(workload: kplus.Workload, props: OwnProps, own: Partial<Omit<OwnSettings, 'gracePeriod'>> = {}): ProbedWorkload {
   return blame(workload, () => {
     if (props?.health === undefined) throw new Error("health is missing: give at least one check, such as health: { readiness: Check.http('/health') }");
     if (props.selector) selectExactly(workload, props.selector, props);
     const { health, container, sidecars } = props;
     const probed = new ProbedWorkload(workload, 'Health', { workload, health, container, sidecars });
     probed._own = {
-      ...own,
+      progressDeadline: own.progressDeadline,
       gracePeriod: seconds('terminationGracePeriod', props.terminationGracePeriod, 0),
       edit: (json, pod) => {
         applyHostNetworking(json, pod, props.dns?.policy !== undefined);

@@ -21,7 +21,8 @@ export function refusalsOf({ field: probe, handler, role }: Probe): Refusal[] {
       refusals.push({ field, why: 'it must be a whole number that is not negative', fix: `Write ${key} as a plain number, without quotes or a unit.` });
     }
   }
-  const [successes, grace] = [probe.get('successThreshold'), probe.get('terminationGracePeriodSeconds')];
+  const successes = probe.get('successThreshold');
+  const grace = probe.get('terminationGracePeriodSeconds');
   if (role !== 'readiness' && (successes.integer ?? 1) > 1) refusals.push({ field: successes, why: `it must be 1 on a ${role} probe`, fix: 'Remove successThreshold.' });
   if (grace.isSet && (role === 'readiness' || (grace.integer ?? 0) < 1)) {
     refusals.push({ field: grace, why: role === 'readiness' ? 'a readiness probe may not have one' : 'it must be above 0', fix: `Remove ${grace.name} from the probe.` });

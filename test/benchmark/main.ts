@@ -36,8 +36,8 @@ function synth() {
   const [ours, theirs] = ['ours', 'by-hand'].map((way) => loadAll(fs.readFileSync(manifests(2, way), 'utf8').replace(/ *externalIPs: \[\]\n/g, '')));
   deepStrictEqual(ours, theirs);
   for (const charts of [1, 100]) {
-    // The margin in one chart is smaller than the noise in a few pairs.
-    const result = compare(synthesis('ours', 1000, charts), synthesis('by-hand', 1000, charts), charts === 1 ? 5 * PAIRS : PAIRS);
+    // The margin here is smaller than the noise in a few pairs.
+    const result = compare(synthesis('ours', 1000, charts), synthesis('by-hand', 1000, charts), 5 * PAIRS);
     const work = `Synthesis of 1,000 services in ${charts} chart${charts > 1 ? 's' : ''}, against by hand`;
     time(`${work}: time`, result, 1.3);
     report(`${work}: memory`, `${result.ours.mebibytes.toFixed(0)} MiB`, `${result.theirs.mebibytes.toFixed(0)} MiB`, result.memory, 1.3);

@@ -37,6 +37,7 @@ export function objectsIn(documents: readonly Document[], source: SourceFile): C
       if (mayHideNoBreakSpaces) refuseNoBreakSpaces(document);
       refuseFlattened(value, document);
       refuseMisspeltKind(value, document);
+      refuseNameless(value, document);
       contents.manifests.push(new FileManifest(value.kind === 'Secret' ? withoutContent(value) : value, source, span));
     }
   };
@@ -74,6 +75,19 @@ const KINDS_BY_LETTERS = new Map(CORE_KINDS.map((kind) => [kind.toLowerCase(), k
 function refuseMisspeltKind({ kind }: { kind: string }, { span }: Document): void {
   const meant = CORE_KINDS.includes(kind) ? undefined : KINDS_BY_LETTERS.get(kind.normalize('NFKC').toLowerCase().replace(/\W/g, ''));
   if (meant) throw new TextFault(span()?.child('kind')?.start ?? 0, 'Kubernetes does not know this spelling of the kind', `write \`kind: ${meant}\``);
+}
+
+/** Kinds that are found by name. Others, such as a Pod that is a template for some tool, can be audited without one. */
+const REFERRED_KINDS = [
+  'Service', 'IngressClass', 'Gateway', 'GatewayClass',
+  'BackendConfig', 'FrontendConfig', 'ManagedCertificate',
+  'IngressClassParams', 'LoadBalancerConfiguration', 'TargetGroupConfiguration',
+];
+
+function refuseNameless({ kind, metadata }: Record<string, unknown> & { kind: string }, { span }: Document): void {
+  if (!REFERRED_KINDS.includes(kind) || (isRecord(metadata) && [metadata.name, metadata.generateName].some((name) => (name ?? '') !== ''))) return;
+  const object = span();
+  throw new TextFault((object?.child('metadata') ?? object)?.start ?? 0, `this ${kind} has no name`, 'give it a `name`, spelt so and indented below `metadata`');
 }
 
 const FIELDS_BELOW = {

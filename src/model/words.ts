@@ -21,6 +21,9 @@ export function isPlaceholder(value: unknown): boolean {
   return typeof value === 'string' && /\$\{|\$[A-Z_]{2}|\{\{|^<[\w -]+>$|^__\w+__$/.test(value);
 }
 
+/** Among more objects than this, a likeness of names is no evidence. */
+export const MOST_LOOKALIKES = 50;
+
 /** The candidate that `word` is most likely a slip for: equal but for case and punctuation, or at most `edits` edits away. */
 export function closest(word: string, candidates: Iterable<string>, edits = word.length > 7 ? 2 : 1): string | undefined {
   // No name in Kubernetes is this long, and the distance takes quadratic time.

@@ -8,8 +8,6 @@ export interface Managed {
   readonly owner: IConstruct;
   /** What the object will render as. Never output: a validation may still change the object. */
   preview(): Json;
-  /** Adds patches that apply after all that is derived. */
-  addJsonPatch(...patches: JsonPatch[]): void;
 }
 
 const managed = new WeakMap<IConstruct, Managed>();

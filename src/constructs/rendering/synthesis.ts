@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import { entryOf } from '../../model/collections';
 
 const byRoot = new WeakMap<IConstruct, Synthesis>();
 
@@ -26,10 +27,7 @@ export class Synthesis {
   }
 
   /** Computes a key's value once in each outermost call, and afresh outside one. */
-  remember<T>(key: object, compute: () => T): T {
-    const { facts } = this;
-    if (!facts) return compute();
-    if (!facts.has(key)) facts.set(key, compute());
-    return facts.get(key) as T;
+  remember<T extends object>(key: object, compute: () => T): T {
+    return this.facts ? entryOf(this.facts, key, compute) as T : compute();
   }
 }

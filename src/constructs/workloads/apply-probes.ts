@@ -1,6 +1,6 @@
 import type { PodContainer } from './pod';
+import { PROBE_FIELDS } from '../../platforms/kubernetes/keys';
 import { PROBE_DEFAULTS } from '../../platforms/kubernetes/limits';
-import { PROBE_FIELDS } from '../../platforms/kubernetes/probes';
 import { failuresToCover, guaranteedStart, PROBE_ROLES, ProbeRole, probesFor, ProbeTiming, timeToFailure } from '../../spec/probes';
 import type { StatedHealth } from '../../spec/stated-health';
 import { copy, isJson, Json, numberAt } from '../rendering/json';

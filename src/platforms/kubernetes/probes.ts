@@ -1,4 +1,4 @@
-import { PROBE_HANDLERS } from './keys';
+import { PROBE_FIELDS, PROBE_HANDLERS } from './keys';
 import { KUBELET_STATUSES, PROBE_DEFAULTS } from './limits';
 import type { Checker, Probe, ProbeRole, Protocol } from '../../model/check';
 import type { Field } from '../../model/field';
@@ -6,7 +6,6 @@ import { byDefault, type Setting, settingOf, written } from '../../model/setting
 import type { ContainerPort } from '../../model/workload';
 
 export const KUBELET: Checker = { id: 'kubelet', title: 'kubelet', platform: 'kubernetes', userAgent: 'kube-probe/1.34' };
-export const PROBE_FIELDS = { startup: 'startupProbe', readiness: 'readinessProbe', liveness: 'livenessProbe' } as const;
 const PROBE_KEYS = Object.values(PROBE_FIELDS);
 export const PROBE_ROLES: readonly ProbeRole[] = ['startup', 'readiness', 'liveness'];
 

@@ -46,7 +46,7 @@ function explain(check: MachineCheck, uncovered: readonly MachineGroup[]): Repor
     .sort((a, b) => a.unmet.length - b.unmet.length);
   if (!nearest || nearest.unmet.length === 0) return undefined;
   const { group: { object, labels, labelsField, isControlPlane }, unmet } = nearest;
-  const actual = unmet.map(({ key }) => (labelValue(labels, key) === undefined ? `no ${key}` : `${key}="${labelValue(labels, key) ?? '(not text)'}"`));
+  const actual = unmet.map(({ key }) => (labelValue(labels, key) === undefined ? `no ${key}` : `${key}="${labelValue(labels, key)}"`));
   return {
     message: `The selector of ${check.object.title} matches no machines: it needs ${describeSelector(unmet)}, and those of ${object.title} have ${actual.join(', ')}. No machine is checked.`,
     fix: object.kind === 'MachineDeployment' || isControlPlane

@@ -1,12 +1,9 @@
 import type { Field } from '../../../model/field';
 import type { ObjectIndex } from '../../../model/object-index';
 import { at, type Report, type Rule } from '../../../model/rule';
-import { closest } from '../../../model/words';
+import { closest, MOST_LOOKALIKES } from '../../../model/words';
 import { annotationsOf, backendConfigNames } from '../annotations';
 import { INGRESS_ANNOTATION } from '../keys';
-
-/** Past this many configs, a likeness of names is no evidence. */
-const MOST_CANDIDATES = 50;
 
 export const gkeConfigMissing: Rule = {
   name: 'gke-config-missing',
@@ -33,7 +30,7 @@ function missing(field: Field, group: string, kind: string, name: string, object
   if (objects.find(object, group, kind, name)) return [];
   const [abroad] = objects.named(group, kind, name);
   const all = objects.ofKind(group, kind);
-  const neighbours = all.length > MOST_CANDIDATES ? [] : all.filter(({ namespace }) => namespace === object.namespace);
+  const neighbours = all.length > MOST_LOOKALIKES ? [] : all.filter(({ namespace }) => namespace === object.namespace);
   const meant = closest(name, neighbours.map((neighbour) => neighbour.name));
   const other = abroad ?? neighbours.find((neighbour) => neighbour.name === meant);
   return [{

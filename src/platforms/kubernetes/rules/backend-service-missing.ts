@@ -1,10 +1,7 @@
 import { groupBy } from '../../../model/collections';
 import { at, type Rule } from '../../../model/rule';
 import type { Backend, Service } from '../../../model/service';
-import { closest } from '../../../model/words';
-
-/** Past this many Services without a front, a likeness of names is no evidence. */
-const MOST_CANDIDATES = 50;
+import { closest, MOST_LOOKALIKES } from '../../../model/words';
 
 export const backendServiceMissing: Rule = {
   name: 'backend-service-missing',
@@ -39,7 +36,7 @@ export const backendServiceMissing: Rule = {
 };
 
 function lookalike({ serviceName, front }: Backend, candidates: readonly Service[]): Service | undefined {
-  if (candidates.length > MOST_CANDIDATES) return undefined;
+  if (candidates.length > MOST_LOOKALIKES) return undefined;
   const stem = (name: string) => name.replace(/-(svc|service)$/, '');
   // Names that differ only in a digit are versions or shards, not slips.
   const alike = (name: string) => closest(serviceName, [name]) !== undefined && name.replace(/\d/g, '') !== serviceName.replace(/\d/g, '');

@@ -2,15 +2,15 @@ import { groupBy } from '../../../model/collections';
 import type { Field } from '../../../model/field';
 import { at, type Rule } from '../../../model/rule';
 import { belongTogether } from '../../../model/scope';
-import { closest } from '../../../model/words';
+import { closest, MOST_LOOKALIKES } from '../../../model/words';
+import { AWS_GATEWAY_GROUP } from '../../aws/target-group-configuration';
+import { POLICY_GROUP } from '../../gke/policies';
 
 /** The objects that attach a balancer's settings to a Service by its name. A HealthCheckPolicy is `gke-config-unused`'s. */
 const POLICIES = [
-  { group: 'gateway.k8s.aws', kind: 'TargetGroupConfiguration', reference: 'targetReference' },
-  { group: 'networking.gke.io', kind: 'GCPBackendPolicy', reference: 'targetRef' },
+  { group: AWS_GATEWAY_GROUP, kind: 'TargetGroupConfiguration', reference: 'targetReference' },
+  { group: POLICY_GROUP, kind: 'GCPBackendPolicy', reference: 'targetRef' },
 ];
-/** Past this many Services without such a policy, a likeness of names is no evidence. */
-const MOST_CANDIDATES = 50;
 
 export const policyTargetsNothing: Rule = {
   name: 'policy-targets-nothing',
@@ -33,7 +33,7 @@ export const policyTargetsNothing: Rule = {
       for (const target of dangling) {
         const { object: policy } = target;
         const [name, candidates] = [target.get('name').text ?? '', bare.get(policy.namespace) ?? []];
-        if (candidates.length > MOST_CANDIDATES || ['Gateway', 'ServiceImport', 'InferencePool'].includes(target.get('kind').text ?? '')) continue;
+        if (candidates.length > MOST_LOOKALIKES || ['Gateway', 'ServiceImport', 'InferencePool'].includes(target.get('kind').text ?? '')) continue;
         const meant = candidates.find((service) => belongTogether(policy, service.object) && (service.name === policy.name || closest(name, [service.name])));
         if (!meant) continue;
         yield {

@@ -4,8 +4,9 @@ import { at, type Report, type Rule } from '../../../model/rule';
 import { closest } from '../../../model/words';
 import type { Workload } from '../../../model/workload';
 import { certainty } from '../containers';
+import { PROBE_FIELDS } from '../keys';
 import { strayFields } from '../probe-schema';
-import { PROBE_FIELDS, probeFields } from '../probes';
+import { probeFields } from '../probes';
 
 const CONTAINER_KEYS: readonly string[] = [...Object.values(PROBE_FIELDS), 'lifecycle'];
 const GRACE_PERIOD = 'terminationGracePeriodSeconds';

@@ -3,7 +3,8 @@ import { CHOICE } from '../../../model/choices';
 import type { Field } from '../../../model/field';
 import { at, type Report, type Rule } from '../../../model/rule';
 import { listOf } from '../../../model/words';
-import { handlersOf, PROBE_FIELDS, PROBE_ROLES } from '../../kubernetes/probes';
+import { PROBE_FIELDS } from '../../kubernetes/keys';
+import { handlersOf, PROBE_ROLES } from '../../kubernetes/probes';
 import { isAtLeast, type RabbitmqCluster, rabbitmqClustersOf } from '../clusters';
 import { OPERATOR_SINCE } from '../limits';
 

@@ -7,6 +7,7 @@ import type { FieldPath } from '../../src/model/manifest';
 import { INCIDENTS } from '../incidents/incidents';
 import { INPUTS } from '../platforms/cases';
 import { manifestsOf } from '../platforms/fixtures';
+import { fieldsOf } from '../support/fields';
 
 const ALL = [...INPUTS, ...INCIDENTS.map(({ name, broken }) => [name, broken] as const)];
 const anyInput = fc.constantFrom(...ALL.map(([, objects]) => objects));
@@ -15,11 +16,6 @@ function findingsOf(objects: readonly unknown[]) {
   return audit(manifestsOf(objects)).findings.map(({ locations, ...rest }) => (
     { ...rest, locations: locations.map(({ kind, name, path }) => `${kind}/${name}/${path.join('.')}`) }
   ));
-}
-
-function pathsIn(value: unknown, path: FieldPath = []): FieldPath[] {
-  const entries: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
-  return entries.flatMap(([key, child]) => [[...path, key], ...pathsIn(child, [...path, key])]);
 }
 
 function replaced(value: unknown, [key, ...rest]: FieldPath, replacement: unknown): unknown {
@@ -48,7 +44,8 @@ test('findings do not depend on the order of the documents', () => {
 
 test('a value of another type in any field never crashes the audit', () => {
   const strangers = fc.constantFrom<unknown>(null, true, 0, -1, 1.5, 1e30, NaN, '', 'x', '__proto__', '(', [], [null], [[]], ['x'], {}, { constructor: 1 }, new Date(0));
-  const mutants = anyInput.chain((objects) => fc.tuple(fc.constantFrom(...pathsIn(objects)), strangers).map(([path, value]) => replaced(objects, path, value)));
+  const mutants = anyInput.chain((objects) => fc.tuple(fc.constantFrom(...fieldsOf(objects)), strangers)
+    .map(([{ at }, value]) => replaced(objects, at, value)));
   fc.assert(fc.property(mutants, (objects) => {
     const { findings } = audit(manifestsOf(objects as unknown[]));
     expect(findings.filter(({ message, fix, locations }) => !message || !fix || locations.length === 0)).toEqual([]);

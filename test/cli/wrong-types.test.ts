@@ -3,6 +3,8 @@ import * as path from 'node:path';
 import fc from 'fast-check';
 import { dump, loadAll } from 'js-yaml';
 import { ROOT, run } from './support/run';
+import type { FieldPath } from '../../src/model/manifest';
+import { fieldsOf } from '../support/fields';
 
 // Mutated manifests name arbitrary ports, which must not be dialled.
 jest.mock('../../src/cli/probe/connect', () => ({ connect: () => Promise.reject(new Error('not dialled')) }));
@@ -16,19 +18,12 @@ const APPS = (fs.readdirSync(INCIDENTS, { recursive: true }) as string[])
 const VALUES: unknown[] = [null, true, 0, -1, 1.5, 1e30, '', 'text', '8080', 'constructor', [], [null], [[]], ['text', 7], {}, { toString: null }, [{ name: {} }]];
 const typeOf = (value: unknown) => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
 
-type Key = string | number;
-
-function fieldsOf(value: unknown, at: Key[] = []): { at: Key[]; value: unknown }[] {
-  const children = typeof value === 'object' && value !== null ? Object.entries(value) : [];
-  return children.flatMap(([key, child]) => [{ at: [...at, key], value: child }, ...fieldsOf(child, [...at, key])]);
-}
-
 /** An app, one of its fields, and a value of another type for it. */
 const mutation = fc.constantFrom(...APPS).chain(({ name, objects }) => fc.constantFrom(...fieldsOf(objects)).chain(({ at, value }) => (
   fc.constantFrom(...VALUES.filter((other) => typeOf(other) !== typeOf(value))).map((replacement) => ({ name, at, replacement }))
 )));
 
-function mutated({ name, at, replacement }: { name: string; at: Key[]; replacement: unknown }): unknown[] {
+function mutated({ name, at, replacement }: { name: string; at: FieldPath; replacement: unknown }): unknown[] {
   const objects = JSON.parse(JSON.stringify(APPS.find((app) => app.name === name)!.objects));
   at.slice(0, -1).reduce((parent, key) => parent[key], objects)[at[at.length - 1]] = replacement;
   return objects;

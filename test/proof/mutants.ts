@@ -1,3 +1,6 @@
+import type { FieldPath } from '../../src/model/manifest';
+import { fieldsOf } from '../support/fields';
+
 /** Where the library writes about health, as `Kind path`. A list index is `*` or a Service port's name, and an annotation that holds JSON is opened. */
 const HEALTH_FIELDS = [
   /\.(readiness|liveness|startup)Probe\./,
@@ -44,7 +47,8 @@ export interface Mutant {
 /** Every way of deleting or changing one health field. Timings and counts are also made very small and very large. */
 export function* mutantsOf(objects: any[]): Generator<Mutant> {
   for (const [index, original] of objects.entries()) {
-    for (const [keys, value] of leaves(opened(original), [])) {
+    for (const { at: keys, value } of fieldsOf(opened(original))) {
+      if (typeof value === 'object') continue;
       const field = fieldName(original, keys);
       if (!HEALTH_FIELDS.some((pattern) => pattern.test(field))) continue;
       for (const [how, replacement] of replacements(field, value)) {
@@ -60,7 +64,7 @@ export function* mutantsOf(objects: any[]): Generator<Mutant> {
   }
 }
 
-function fieldName(object: any, keys: (string | number)[]): string {
+function fieldName(object: any, keys: FieldPath): string {
   const isServicePort = object.kind === 'Service' && keys[1] === 'ports';
   const kind = object.spec?.clusterIP === 'None' ? 'headless Service' : object.kind;
   return `${kind} ${keys.map((key) => (typeof key !== 'number' ? key : isServicePort ? object.spec.ports[key].name : '*')).join('.')}`;
@@ -82,11 +86,6 @@ function otherValue(value: any): unknown {
   if (/^[\d.]+\/\d+$/.test(value)) return '198.51.100.0/24';
   if (/^\d+-\d+$/.test(value)) return '404';
   return OTHER_VALUE[value] ?? `${value}x`;
-}
-
-function* leaves(node: any, keys: (string | number)[]): Generator<[(string | number)[], unknown]> {
-  if (typeof node !== 'object') yield [keys, node];
-  else for (const [key, child] of Object.entries(node)) yield* leaves(child, [...keys, Array.isArray(node) ? Number(key) : key]);
 }
 
 function mapAnnotations(object: any, change: (value: any, key: string) => unknown): any {
